@@ -1,0 +1,52 @@
+"""Gives a checkout its Python environment. Uses the standard library alone."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+OLDEST = (3, 11)
+
+
+def prepare(*requirements: str) -> None:
+    """Installs the named requirements files, unless they are installed already."""
+    with (ROOT / "pyproject.toml").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+            _create()
+        for name in requirements:
+            stamp = VENV / f"{name}.installed"
+            digest = hashlib.sha256((ROOT / name).read_bytes()).hexdigest()
+            if not stamp.exists() or stamp.read_text() != digest:
+                _install(name)
+                stamp.write_text(digest)
+
+
+def become(*arguments: str) -> None:
+    os.execv(PYTHON, [str(PYTHON), *arguments])
+
+
+def _create() -> None:
+    found = (shutil.which(f"python3.{minor}") for minor in range(OLDEST[1], 20))
+    python = sys.executable if sys.version_info >= OLDEST else next(filter(None, found), None)
+    if python is None:
+        sys.exit(f"Kildesøk needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    if subprocess.call([python, "-m", "venv", "--clear", str(VENV)], stdout=sys.stderr):
+        sys.exit("This Python cannot make a virtual environment. On Debian, install python3-venv.")
+
+
+def _install(name: str) -> None:
+    print(f"Installing the Python packages in {name} …", file=sys.stderr)
+    command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-r", str(ROOT / name)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as pip:
+        for line in pip.stdout or ():
+            if line.startswith("Collecting"):
+                print(" ", line.split()[1], file=sys.stderr)
+    if pip.returncode:
+        sys.exit("The packages could not be installed. Check the network and run this again.")

@@ -1,0 +1,86 @@
+"""The parameters of a IIIF Image API 3.0 request."""
+
+import re
+from typing import NamedTuple
+
+from search.transcript import Box
+
+MOST_AREA = 50_000_000
+LONGEST_SIDE = 16_000  # WebP holds no more.
+FORMATS = {"jpg": "JPEG", "png": "PNG", "webp": "WEBP"}
+QUALITIES = ("default", "color", "gray", "bitonal")
+_NUMBER = r"(\d{1,9}(?:\.\d{1,20})?)"
+
+
+class BadRequest(ValueError):
+    pass
+
+
+class ImageRequest(NamedTuple):
+    region: Box
+    size: tuple[int, int]
+    is_mirrored: bool
+    rotation: int
+    quality: str
+    format: str
+
+
+def parse(
+    canvas: tuple[int, int], region: str, size: str, rotation: str, quality: str, suffix: str
+) -> ImageRequest:
+    if not (turn := re.fullmatch(r"(!?)(0|90|180|270|360)(?:\.0+)?", rotation)):
+        raise BadRequest("The rotation must be 0, 90, 180 or 270, with ! before it to mirror.")
+    if quality not in QUALITIES:
+        raise BadRequest(f"The quality must be one of {', '.join(QUALITIES)}.")
+    if suffix not in FORMATS:
+        raise BadRequest(f"The format must be one of {', '.join(FORMATS)}.")
+    box = _region(region, *canvas)
+    return ImageRequest(
+        box, _size(size, *box[2:]), bool(turn[1]), int(turn[2]) % 360, quality, FORMATS[suffix]
+    )
+
+
+def largest_size(width: int, height: int) -> tuple[int, int]:
+    scale = min(1, (MOST_AREA / (width * height)) ** 0.5, LONGEST_SIDE / max(width, height))
+    return max(int(width * scale), 1), max(int(height * scale), 1)
+
+
+def _region(text: str, width: int, height: int) -> Box:
+    if text == "full":
+        return 0, 0, width, height
+    if text == "square":
+        side = min(width, height)
+        return (width - side) // 2, (height - side) // 2, side, side
+    if percent := re.fullmatch("pct:" + ",".join([_NUMBER] * 4), text):
+        x, y, w, h = (
+            round(float(n) * side / 100)
+            for n, side in zip(percent.groups(), (width, height) * 2, strict=True)
+        )
+    elif re.fullmatch(r"\d{1,9}(,\d{1,9}){3}", text):
+        x, y, w, h = map(int, text.split(","))
+    else:
+        raise BadRequest("The region must be full, square, x,y,w,h or pct:x,y,w,h.")
+    if not w or not h or x >= width or y >= height:
+        raise BadRequest("The region is empty or lies outside the image.")
+    return x, y, min(w, width - x), min(h, height - y)
+
+
+def _size(text: str, width: int, height: int) -> tuple[int, int]:
+    if text == "max":
+        return largest_size(width, height)
+    if percent := re.fullmatch(f"pct:{_NUMBER}", text):
+        w, h = width * float(percent[1]) / 100, height * float(percent[1]) / 100
+    elif bounds := re.fullmatch(r"!(\d{1,9}),(\d{1,9})", text):
+        scale = min(int(bounds[1]) / width, int(bounds[2]) / height)
+        w, h = width * scale, height * scale
+    elif (sides := re.fullmatch(r"(\d{0,9}),(\d{0,9})", text)) and text != ",":
+        w = int(sides[1]) if sides[1] else width * int(sides[2]) / height
+        h = int(sides[2]) if sides[2] else height * w / width
+    else:
+        raise BadRequest("The size must be max, w,, ,h, w,h, !w,h or pct:n. Images are not enlarged.")
+    size = max(round(w), 1), max(round(h), 1)
+    if not w or not h or size[0] > width or size[1] > height:
+        raise BadRequest("The size must be above zero and no larger than the region.")
+    if size[0] * size[1] > MOST_AREA or max(size) > LONGEST_SIDE:
+        raise BadRequest(f"The size may be at most {MOST_AREA:,} pixels, and {LONGEST_SIDE:,} a side.")
+    return size

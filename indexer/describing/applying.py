@@ -1,0 +1,84 @@
+"""Gives a source the description that its origins add up to."""
+
+import re
+from itertools import count
+
+from django.db import transaction
+from django.db.models import F, Model
+from django.utils.text import slugify
+
+from indexer.describing import fields
+from indexer.work import queue
+from search import changes, folding, periods
+from search.models import AccessRule, Collection, FormerSlug, Source, Work
+
+_PLAIN_FIELDS = ("reference", "creator", "place", "language", "kind", "rights", "credit", "note")
+_SHOWN = ("slug", "title", "period", "rule_id", "lineage", *_PLAIN_FIELDS)
+_INDEXED = ("rule_id", "year_from", "year_to", "lineage")
+
+
+@transaction.atomic
+def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "") -> bool:
+    """Replaces what these origins said, and saves. True if the source has changed for readers.
+
+    An origin that is silent this time is remembered: loading again without `--access` opens nothing.
+    """
+    if source.pk:
+        source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+    before = {name: getattr(source, name) for name in (*_SHOWN, *_INDEXED)}
+    source.descriptions |= descriptions
+    described = fields.merged(source.descriptions)
+    for name in _PLAIN_FIELDS:
+        setattr(source, name, described.get(name, ""))
+    source.title = described.get("title", source.folder)
+    source.identifier = described.get("id", "")
+    period = periods.parse(described["period"]) if "period" in described else ("", None, None)
+    source.period, source.year_from, source.year_to = period
+    if "access" in described or source.rule_id is None:
+        source.rule = AccessRule.objects.get(audience=described.get("access", "public"))
+    source.lineage = _lineage(described)
+    source.collection_id = source.lineage[-1] if source.lineage else None
+    source.slug = slug or source.slug
+    is_new = source.pk is None
+    source.save()
+    changed = {name for name, value in before.items() if getattr(source, name) != value}
+    if is_new or "slug" in changed:
+        FormerSlug.objects.filter(slug=source.slug).delete()
+    if is_new or not changed:
+        return False
+    if "slug" in changed:
+        FormerSlug.objects.create(slug=before["slug"], source=source)
+    if changed.intersection(_INDEXED):
+        source.pages.update(rule=source.rule, version=F("version") + 1)
+        queue.ask(source.pages.all(), Work.Stage.INDEX, withholds="rule_id" in changed)
+        forget_empty_collections()
+    if source.page_count:
+        changes.record(source)
+    return True
+
+
+def free_slug(name: str, *models: type[Model]) -> str:
+    base = slugify(folding.unmarked(re.sub(r"[./]", " ", name.lower())))[:100] or "source"
+    candidates = (f"{base}-{n}" if n > 1 else base for n in count(1))
+    taken = {
+        slug
+        for model in models
+        for slug in model._default_manager.filter(slug__startswith=base).values_list("slug", flat=True)
+    }
+    return next(slug for slug in candidates if slug not in taken)
+
+
+def forget_empty_collections() -> None:
+    while Collection.objects.filter(sources=None, children=None).delete()[0]:
+        pass
+
+
+def _lineage(described: dict[str, str]) -> list[int]:
+    lineage: list[int] = []
+    for name in filter(None, [described.get("archive"), *re.split(r" [/>] ", described.get("series", ""))]):
+        place = {"parent_id": lineage[-1] if lineage else None, "name": name}
+        collection = Collection.objects.filter(**place).first()
+        lineage.append(
+            (collection or Collection.objects.create(**place, slug=free_slug(name, Collection))).id
+        )
+    return lineage

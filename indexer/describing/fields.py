@@ -1,0 +1,104 @@
+"""The fields that describe a source, and the words that people use for them."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from indexer.limits import Refusal
+from search import folding, periods
+
+ORIGINS = ("detected", "mets", "transkribus", "manifest", "toml", "sheet", "flags", "admin")
+"""Where a description can come from. Each overrides those before it."""
+
+_HEADINGS = {
+    "title": "tittel titel otsikko nimeke name navn namn",
+    "archive": "arkiv arkisto institution institusjon repository",
+    "series": "serie sarja",
+    "reference": "referanse referens ref signatur signum arkivreferanse arkivsignatur referenskod shelfmark viite",
+    "creator": "author arkivskaper arkivskaber arkivbildare skaper skaber skapare opphav ophav forfatter tekija",
+    "period": "periode date dato datum dates year years ar aar artal arstall tid tidsrom tidsrum datering aika vuosi",
+    "place": "sted stad ort plats paikka",
+    "language": "sprak sprog spraak kieli",
+    "kind": "type typ kildetype kalltyp slag art tyyppi",
+    "rights": "licence license rettigheter rettigheder rattigheter lisens licens oikeudet",
+    "credit": "attribution kreditering kreditt",
+    "note": "notes description beskrivelse beskrivning merknad bemaerkning anmarkning kommentar kuvaus",
+    "access": "tilgang adgang atkomst tillgang paasy",
+    "slug": "",
+    "id": "identifier docid documentid dokumentid identifikator tunnus",
+    "manifest": "iiif manifesturl iiifmanifest iiifurl",
+}
+DESCRIBING = tuple(name for name in _HEADINGS if name not in ("slug", "id", "manifest"))
+ONE_SOURCE_ONLY = ("title", "reference", "slug", "id", "manifest")
+
+_AUDIENCES = {
+    "public": "open all everyone offentlig apen aben oppen fri alle alla julkinen",
+    "members": "member medlemmer medlem medlemmar innlogget innloggede inloggad inloggade jasenet",
+    "staff": "ansatte tilsette personale personal medarbejdere henkilokunta",
+}
+_LANGUAGES = {
+    "no": "nor norwegian norsk norska",
+    "nb": "nob bokmal",
+    "nn": "nno nynorsk",
+    "da": "dan danish dansk danska",
+    "sv": "swe swedish svensk svenska",
+    "fi": "fin finnish finsk finska suomi",
+    "se": "sme sami samisk nordsamisk",
+    "is": "isl ice icelandic islandsk",
+    "de": "deu ger german tysk tyska deutsch",
+    "en": "eng english engelsk engelska",
+    "fr": "fra fre french fransk franska",
+    "la": "lat latin",
+}
+_LONGEST = 2000
+
+
+def plain(word: str) -> str:
+    return folding.unmarked("".join(folding.cut(word)))
+
+
+def by_synonym(table: Mapping[str, str]) -> dict[str, str]:
+    return {word: name for name, words in table.items() for word in (name, *words.split())}
+
+
+FIELD_NAMED = by_synonym(_HEADINGS)
+
+
+def checked(given: Mapping[str, object]) -> dict[str, str]:
+    """The fields under their own names, without the empty ones. Refuses what it does not understand."""
+    fields = {}
+    for heading, value in given.items():
+        if not (name := FIELD_NAMED.get(plain(heading))):
+            near = get_close_matches(plain(heading), FIELD_NAMED, n=1)
+            raise Refusal(
+                f"“{heading}” is not a field; "
+                + (f"did you mean “{near[0]}”?" if near else f"use {', '.join(_HEADINGS)}")
+            )
+        if isinstance(value, list):
+            value = (" / " if name == "series" else ", ").join(map(str, value))
+        if text := " ".join(str(value).replace("\0", "").split()):
+            fields[name] = _checked_value(name, text)
+    return fields
+
+
+def _checked_value(name: str, text: str) -> str:
+    if len(text) > _LONGEST:
+        raise Refusal(f"the {name} is {len(text):,} characters long; the limit is {_LONGEST:,}")
+    if name == "period":
+        try:
+            periods.parse(text)
+        except periods.PeriodError as error:
+            raise Refusal(str(error)) from error
+    elif name == "access":
+        if not (audience := by_synonym(_AUDIENCES).get(plain(text))):
+            raise Refusal(f"the access “{text}” is not one of {', '.join(_AUDIENCES)}")
+        return audience
+    elif name == "language":
+        return by_synonym(_LANGUAGES).get(plain(text), text.lower() if len(text) <= 3 else text)
+    elif name == "slug" and not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", text):
+        raise Refusal(f"the slug “{text}” may have only a to z, digits, - and _, and at most 100 of them")
+    return text
+
+
+def merged(descriptions: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
+    return {name: value for origin in ORIGINS for name, value in descriptions.get(origin, {}).items()}

@@ -1,0 +1,162 @@
+"""Reads one CSV or Excel sheet that describes many sources, and finds each source's row."""
+
+import csv
+import datetime
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook
+
+from indexer.describing import fields
+from indexer.finding import names
+from indexer.limits import Refusal
+from indexer.readers.markup import read_bytes
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_HEADING_ROWS = 20
+_HEADINGS = fields.FIELD_NAMED | fields.by_synonym(
+    {
+        "folder": "directory path mappe mappenavn mapp mappnamn katalog sti kansio",
+        "from": "fra fran start startar fraar franar yearfrom periodfrom periodefra",
+        "to": "til till end slutt slut sluttar slutar tilar tillar yearto periodto periodetil",
+    }
+)
+_KEYS = ("folder", "id", "reference")
+
+Table = Sequence[Sequence[object]]
+
+
+@dataclass(eq=False)
+class Row:
+    number: int
+    keys: dict[str, str]
+    fields: dict[str, str] = field(default_factory=dict)
+    fault: str = ""
+    is_matched: bool = False
+
+    def __str__(self) -> str:
+        return (
+            f"row {self.number} ({next(iter(self.keys.values()), self.fields.get('manifest', 'no folder'))})"
+        )
+
+
+class Sheet:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.content = read_bytes(Path(path))
+        candidates = [
+            (table, row) for table in self._tables() for row in range(min(len(table), _HEADING_ROWS))
+        ]
+        table, start = max(
+            candidates, key=lambda one: len(set(_columns(one[0][one[1]])) - {None}), default=([[]], 0)
+        )
+        columns = _columns(table[start])
+        if not {*_KEYS, "manifest"}.intersection(columns) or len(set(columns) - {None}) < min(
+            len(columns), 2
+        ):
+            raise Refusal(
+                "it needs a row of headings with folder, id, reference or manifest, and what to say of each"
+            )
+        if repeated := [
+            _text(cell)
+            for cell, name in zip(table[start], columns, strict=True)
+            if name and columns.count(name) > 1
+        ]:
+            raise Refusal(f"the columns {' and '.join(repeated)} mean the same; keep one")
+        self.unused_columns = [
+            _text(cell) for cell, name in zip(table[start], columns, strict=True) if not name and _text(cell)
+        ]
+        rows = (_row(number, columns, cells) for number, cells in enumerate(table[start + 1 :], start + 2))
+        self.rows = [row for row in rows if row]
+        self._by_key: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+        for row in self.rows:
+            for kind, key in row.keys.items():
+                self._by_key[kind, _comparable(key)].append(row)
+
+    def row_for(self, location: str, name: str, described: dict[str, str]) -> Row | None:
+        """The row of the source in this folder, or else with this document id or reference."""
+        parts = location.split("/")
+        keys = [("folder", "/".join(parts[start:])) for start in range(len(parts))] + [("folder", name)]
+        keys += [
+            ("id", described.get("id", "").removeprefix("transkribus:")),
+            ("id", described.get("id", "")),
+        ]
+        keys += [("reference", described.get("reference", "")), ("id", name), ("reference", name)]
+        for kind, key in keys:
+            rows = self._by_key.get((kind, _comparable(key)), []) if key else []
+            rows = [row for row in rows if kind != "reference" or "folder" not in row.keys]
+            for row in rows:
+                row.is_matched = True
+            for row in rows:
+                if row.fault:  # It may be the row that closes the source, so the source must wait.
+                    raise Refusal(f"{self.path}, {row}: {row.fault}")
+                if row.fields != rows[0].fields:
+                    raise Refusal(f"{self.path}: {rows[0]} and {row} both describe it, and differ")
+            if rows:
+                return rows[0]
+        return None
+
+    def _tables(self) -> Iterator[Table]:
+        """Each way of reading the file; the one whose headings make most sense is right."""
+        try:
+            if self.path.lower().endswith(_WORKBOOKS):
+                book = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
+                yield from (
+                    book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+                )
+                return
+            text = str(
+                charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=1).best() or ""
+            )
+            for separator in ",;\t|":
+                yield list(
+                    csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+                )
+        except (CalamineError, csv.Error) as error:
+            raise Refusal(f"it cannot be read as a sheet ({error})") from error
+
+
+def _columns(headings: Sequence[object]) -> list[str | None]:
+    return [_HEADINGS.get(fields.plain(re.sub(r"\(.*\)", "", _text(heading)))) for heading in headings]
+
+
+def _row(number: int, columns: list[str | None], cells: Sequence[object]) -> Row | None:
+    texts = list(map(_text, cells))
+    given = {name: text for name, text in zip(columns, texts, strict=False) if name and text}
+    if not given or _columns(cells) == columns:
+        return None
+    row = Row(number, {kind: given[kind] for kind in _KEYS if kind in given})
+    if years := [given.pop(end) for end in ("from", "to") if end in given]:
+        given.setdefault("period", "–".join(dict.fromkeys(years)))
+    try:
+        if any(texts[len(columns) :]):
+            raise Refusal(
+                "it has more cells than there are headings; a cell with the separator in it needs quotes"
+            )
+        row.fields = fields.checked(
+            {name: text for name, text in given.items() if name not in ("folder", "id")}
+        )
+    except Refusal as refusal:
+        row.fault = str(refusal)
+    return row
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime.date):
+        return cell.isoformat()[:10]
+    return names.readable(str(cell)).strip()
+
+
+def _comparable(key: str) -> str:
+    """Spreadsheets drop leading zeros, and people type either slash and any case."""
+    path = " ".join(key.casefold().replace("\\", "/").split()).removeprefix("./").strip("/")
+    return path.lstrip("0") if path.isdigit() else re.sub(r"\.(zip|tar(\.\w+)?)(?=/|$)", "", path)

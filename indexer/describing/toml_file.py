@@ -1,0 +1,55 @@
+"""Reads the source.toml beside a source's files, and those of the folders above it."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from indexer.describing import fields
+from indexer.finding import names
+from indexer.limits import Refusal
+from indexer.readers.markup import read_bytes
+
+
+@dataclass
+class Described:
+    fields: dict[str, str] = field(default_factory=dict)
+    split: re.Pattern[str] | None = None
+    dates: dict[str, str] = field(default_factory=dict)
+    """Pages' own dates, by stem."""
+
+
+def read(above: tuple[str, ...], own: str | None) -> Described:
+    """What a folder above says holds for all below it, save for what can be true of one source only."""
+    described = Described()
+    for path in (*above, *filter(None, [own])):
+        try:
+            _add(described, Path(path), is_own=path == own)
+        except Refusal as refusal:
+            raise Refusal(f"{path}: {refusal}") from refusal
+    return described
+
+
+def split_pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise Refusal(f"the pattern “{text}” is not a regular expression: {error}") from error
+
+
+def _add(described: Described, path: Path, *, is_own: bool) -> None:
+    try:
+        table = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise Refusal("it is not saved as UTF-8, which TOML requires") from error
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f'it is not valid TOML: {error}. Text needs straight quotes: title = "…"') from error
+    if "split" in table:
+        described.split = split_pattern(str(table.pop("split")))
+    if isinstance(table.get("dates"), dict):
+        for name, date in table.pop("dates").items():
+            described.dates[names.stem(name)] = fields.checked({"period": date}).get("period", "")
+    given = fields.checked(table)
+    described.fields |= {
+        key: value for key, value in given.items() if is_own or key not in fields.ONE_SOURCE_ONLY
+    }

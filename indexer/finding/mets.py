@@ -1,0 +1,76 @@
+"""Reads which files make up each page of a METS document, and in what order."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from indexer.finding import names
+from indexer.limits import Refusal
+from indexer.readers import markup
+from indexer.readers.markup import Element, children, descendants
+
+_ROOT = re.compile(rb"<(?:[\w.-]+:)?([a-zA-Z]+)[\s>/]")
+_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
+
+
+class Leaf(NamedTuple):
+    """One page: its files as paths from the METS file's folder, its number and its descriptions."""
+
+    files: list[str]
+    order: int | None
+    description_ids: list[str]
+
+
+def head(path: str, size: int) -> bytes:
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return file.read(size)
+    return b""
+
+
+def kind_of(path: str) -> str:
+    """The name of a file's root element, in small letters, from its first bytes alone."""
+    found = _ROOT.search(_COMMENT.sub(b"", head(path, 2048).replace(b"\0", b"")))
+    return found[1].decode().lower() if found else ""
+
+
+def folders_named_in(paths: list[str]) -> set[str]:
+    """The subfolders in which the METS files among these have their pages."""
+    named = set()
+    for path in paths:
+        if kind_of(path) == "mets":
+            with suppress(Refusal):
+                files = _files(markup.parse(markup.read_bytes(Path(path)))).values()
+                named |= {file.partition("/")[0] for file in files if "/" in file}
+    return named
+
+
+def leaves(root: Element) -> list[Leaf]:
+    files = _files(root)
+    maps = list(children(root, "structMap"))
+    physical = [one for one in maps if one.get("TYPE", "").lower() == "physical"]
+    found = []
+    for division in descendants(next(iter(physical + maps), root), "div"):
+        ids = [one.get("FILEID") for pointer in children(division, "fptr") for one in pointer.iter()]
+        is_page = not any(markup.first(inner, "fptr") is not None for inner in children(division, "div"))
+        if is_page and (own := [files[one] for one in ids if one in files]):
+            found.append(
+                Leaf(own, markup.integer(division.get("ORDER")) or None, division.get("DMDID", "").split())
+            )
+    is_ordered = len({leaf.order for leaf in found} - {None}) == len(found)
+    return (
+        sorted(found, key=lambda leaf: leaf.order or 0)
+        if is_ordered
+        else [leaf._replace(order=None) for leaf in found]
+    )
+
+
+def _files(root: Element) -> dict[str | None, str]:
+    found = {}
+    for file in descendants(root, "file"):
+        for location in children(file, "FLocat"):
+            address = next((value for name, value in location.items() if name.endswith("href")), "")
+            path = re.sub(r"^(?:file:/*)?(?:\./)?", "", address.replace("\\", "/"))
+            found[file.get("ID")] = names.readable(unquote(path))
+    return found

@@ -1,0 +1,51 @@
+"""What has been found to load: plain values, which can be sent to another process."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import msgspec
+
+from indexer.finding import names
+
+
+class Picture(msgspec.Struct):
+    """An image that a page may be paired with: a file, or a canvas of another archive's manifest."""
+
+    name: str
+    stems: list[str]
+    path: str = ""
+    remote: dict[str, Any] | None = None
+    canvas: tuple[int, int] = (0, 0)
+
+    @classmethod
+    def of_file(cls, path: str) -> Self:
+        return cls(names.base_name(path), [names.stem(path)], path)
+
+
+class Slot(msgspec.Struct):
+    """One page to be: the files that read it, and what is known of it beforehand."""
+
+    stem: str
+    files: list[str]
+    listed_images: list[str] = []
+    original_number: int | None = None
+    period: str = ""
+    pictures: dict[int, list[Picture]] = {}
+    """The versions of the image, for each page in the file; nearly all files have just one."""
+
+
+@dataclass
+class Bundle:
+    """One source to be."""
+
+    name: str
+    location: str
+    slots: list[Slot]
+    pictures: list[Picture]
+    descriptions: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By origin, such as "mets" or "sheet"."""
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    """Remarks for the report, each with the name of what it concerns."""
+    origin: str = ""
+    shares_pictures: bool = False
+    """Other sources' images lie among them, so their count and order say nothing."""

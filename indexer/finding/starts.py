@@ -1,0 +1,71 @@
+"""Turns a path that the operator named into the folders to load."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from indexer.finding import folders, mets, names
+from indexer.finding.folders import Complaint, Folder
+from indexer.finding.plan import Bundle
+from indexer.readers import formats
+
+
+def folders_at(path: str, complain: Complaint) -> Iterator[Folder]:
+    """A file or a part folder is read with the images and the description that lie around it."""
+    is_file = os.path.isfile(path)
+    root = os.path.dirname(path) if is_file else path
+    if names.is_part_folder(os.path.basename(root)):
+        root = os.path.dirname(root)
+    name = names.readable(os.path.basename(root))
+    if root == path:
+        yield from folders.walk(folders.read([root], name, complain), complain)
+        return
+
+    def within(paths: list[str]) -> list[str]:
+        return [one for one in paths if one == path or one.startswith(path + os.sep)]
+
+    around = folders.read(
+        [root], name, lambda where, cause: complain(where, cause) if within([where]) else None
+    )
+    around.location = path
+    if not is_file:
+        around.texts, around.archives = within(around.texts), within(around.archives)
+        around.subfolders = {name: paths for name, paths in around.subfolders.items() if within(paths)}
+        yield from folders.walk(around, complain)
+    elif path.lower().endswith(names.ARCHIVE_SUFFIXES):
+        yield Folder(root, name, archives=[path], lineage=around.descriptions)
+    elif mets.kind_of(path) == "mets":
+        around.absorb_folders_named_in([path], complain)
+        yield replace(around, location="", archives=[], only_document=path)
+    elif not path.lower().endswith(names.IMAGE_SUFFIXES):
+        is_alone = around.texts == [path]
+        yield replace(around, name=names.stem(path), texts=[path], archives=[], is_excerpt=not is_alone)
+
+
+def count_texts(path: str) -> int:
+    if os.path.isfile(path):
+        return int(path.lower().endswith(formats.SUFFIXES))
+    return sum(name.lower().endswith(formats.SUFFIXES) for _, _, files in os.walk(path) for name in files)
+
+
+def joined(bundles: list[Bundle]) -> Bundle:
+    """One source of several folders. A stem that more than one has is told apart by its folder's name."""
+    whole, seen = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={}), set()
+    for bundle in bundles:
+        for slot in bundle.slots:
+            while slot.stem in seen:
+                slot.stem = f"{bundle.name.lower()}/{slot.stem}"
+            seen.add(slot.stem)
+        whole.slots += bundle.slots
+        whole.notes += bundle.notes
+        for origin, described in bundle.descriptions.items():
+            earlier = whole.descriptions.get(origin, {})
+            whole.descriptions[origin] = described | earlier
+            if audiences := {one["access"] for one in (described, earlier) if "access" in one}:
+                whole.descriptions[origin]["access"] = max(
+                    audiences, key=("public", "members", "staff").index
+                )
+    if len(bundles) > 1:
+        whole.location = os.path.commonprefix([bundle.location for bundle in bundles])
+        whole.name = names.base_name(whole.location.rpartition("/")[0]) or whole.name
+    return whole

@@ -1,0 +1,200 @@
+"""Reads a page's files into what is stored. It needs no database, so it can run in any process."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import zstandard
+from xxhash import xxh3_64, xxh3_64_intdigest
+
+from indexer.finding import names
+from indexer.finding.plan import Picture, Slot
+from indexer.geometry.placing import Canvas, place
+from indexer.limits import Refusal
+from indexer.readers import formats, markup
+from indexer.readers.draft import Reading
+from indexer.report import Outcome, Report
+from indexer.serving import Served, serve
+from search.transcript import ESTIMATED
+
+READER_VERSION = 1
+"""Raise it when the same files would be read otherwise; loading them again then reads them again."""
+_SAMPLED_BYTES = 2**16
+
+
+class ScanFile(msgspec.Struct):
+    """A page's scan, as far as its header and its ends tell."""
+
+    canvas: Canvas
+    digest: int
+    origin: str = ""
+    stamp: str = ""
+    remote: dict[str, Any] | None = None
+
+
+class Known(msgspec.Struct):
+    """A page as it is stored."""
+
+    id: int
+    stem: str
+    file_digest: int
+    text_digest: int
+    scan: ScanFile | None
+    original_number: int | None
+    period: str
+
+
+class Prepared(msgspec.Struct):
+    stem: str
+    file_digest: int
+    text_digest: int
+    scan: ScanFile | None
+    original_number: int | None
+    period: str
+    canvas: tuple[int, int] = (0, 0)
+    served: Served | None = None
+    """None if the stored text stands."""
+    delivered: bytes | None = None
+    """Compressed. A file of many pages is kept once, with its first."""
+
+
+class Preparation(msgspec.Struct):
+    pages: list[Prepared] = []
+    notes: list[tuple[str, str]] = []
+    refusals: list[tuple[str, str]] = []
+
+    def tell(self, report: Report, outcome: Outcome) -> None:
+        for path, cause in self.refusals:
+            report.refuse(path, cause)
+        for remark, name in self.notes:
+            outcome.note(remark, name)
+
+
+def prepare_all(jobs: list[tuple[Slot, dict[str, Known]]]) -> list[Preparation]:
+    return [prepare(slot, known) for slot, known in jobs]
+
+
+def prepare(slot: Slot, stored: dict[str, Known]) -> Preparation:
+    """`stored` has what the source holds of this slot's pages, by stem."""
+    done = Preparation()
+    contents = {}
+    for path in slot.files:
+        try:
+            contents[path] = markup.read_bytes(Path(path))
+        except Refusal as refusal:
+            done.refusals.append((path, str(refusal)))
+    file_digest = digest(b"".join(contents.values())) ^ READER_VERSION
+    scans = {index: _best_scan(pictures, done) for index, pictures in slot.pictures.items()}
+    known = stored.get(slot.stem)
+    # Several readings are read again, as one of them may be refused, which must be said each time.
+    if known and known.file_digest == file_digest and _is_same(scans.get(0), known) and len(contents) == 1:
+        number = slot.original_number or known.original_number
+        done.pages.append(
+            Prepared(
+                slot.stem, file_digest, known.text_digest, scans.get(0) or known.scan, number, slot.period
+            )
+        )
+        return done
+    path, readings = _choose(contents, done)
+    for index, reading in enumerate(readings):
+        stem = slot.stem if len(readings) == 1 else f"{slot.stem}#{index + 1}"
+        known, scan = stored.get(stem), scans.get(index)
+        text_digest = digest(reading.transcript.pack())
+        number = slot.original_number or reading.original_number
+        # An export without images, or a folder whose images have been moved away, keeps the scans it had.
+        page = Prepared(stem, file_digest, text_digest, scan or (known and known.scan), number, slot.period)
+        if not (known and known.text_digest == text_digest and _is_same(scan, known)):
+            transcript, misfit = place(reading, page.scan and page.scan.canvas)
+            page.served, page.canvas = serve(transcript), transcript.canvas
+            if misfit:
+                done.notes.append((f"No hits are marked on the scan, as {misfit}", names.base_name(path)))
+        if not index and not (known and known.file_digest == file_digest):
+            page.delivered = zstandard.compress(contents[path], 1)
+        done.pages.append(page)
+    return done
+
+
+def digest(data: bytes) -> int:
+    return xxh3_64_intdigest(data) >> 1
+
+
+def stamp(path: str) -> str:
+    """Changes whenever the file may have."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return ""
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+
+
+def _is_same(scan: ScanFile | None, known: Known) -> bool:
+    return scan is None or (known.scan is not None and scan.digest == known.scan.digest)
+
+
+def _choose(contents: dict[str, bytes], done: Preparation) -> tuple[str, list[Reading]]:
+    """Of several readings, the one with word boxes is shown, or else the newest."""
+    candidates = {}
+    for path, data in contents.items():
+        try:
+            if readings := formats.read(data):
+                candidates[path] = readings
+            elif len(contents) == 1:
+                done.notes.append(("Passed over, as they are not ALTO, PAGE or hOCR", names.base_name(path)))
+        except Refusal as refusal:
+            done.refusals.append((path, str(refusal)))
+    if len(candidates) < 2:
+        return next(iter(candidates.items()), ("", []))
+
+    def merits(path: str) -> tuple[bool, bool, str, float]:
+        first = candidates[path][0]
+        flags = first.transcript.flags
+        has_boxes = 2 * sum(not line & ESTIMATED for line in flags) > len(flags)
+        is_dated = all(readings[0].changed for readings in candidates.values())
+        return bool(flags), has_boxes, first.changed if is_dated else "", os.path.getmtime(path)
+
+    best, second, *_ = sorted(candidates, key=merits, reverse=True)
+    reasons = ("it has text", "it has word boxes", "it is the newest", "it is the newest")
+    reason = next(
+        (why for why, a, b in zip(reasons, merits(best), merits(second), strict=True) if a != b),
+        "it comes first",
+    )
+    shown = names.readable(os.path.relpath(best, os.path.commonpath(list(candidates))))
+    done.notes.append((f"Of several readings, this one is shown, as {reason}", shown))
+    return best, candidates[best]
+
+
+def _best_scan(pictures: list[Picture], done: Preparation) -> ScanFile | None:
+    scans = []
+    for picture in pictures:
+        if picture.remote:
+            identity = digest(msgspec.json.encode([picture.remote, picture.canvas]))
+            return ScanFile(Canvas(*picture.canvas), identity, remote=picture.remote)
+        try:
+            scans.append(_scan_file(picture.path))
+        except Refusal as refusal:
+            done.refusals.append((picture.path, str(refusal)))
+    best = max(scans, key=lambda scan: scan.canvas.width * scan.canvas.height, default=None)
+    if best and len(scans) > 1:
+        done.notes.append(
+            ("Of several images with the page's name, the largest is shown", names.base_name(best.origin))
+        )
+    return best
+
+
+def _scan_file(path: str) -> ScanFile:
+    from iiif import originals  # libvips is loaded only where there are images.
+
+    try:
+        path.encode()
+        canvas = Canvas(*originals.describe(Path(path)))
+        with open(path, "rb") as file:
+            ends = xxh3_64(file.read(_SAMPLED_BYTES))
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - _SAMPLED_BYTES, 0))
+            ends.update(file.read() + str(size).encode())
+        return ScanFile(canvas, ends.intdigest() >> 1, path, stamp(path))
+    except UnicodeEncodeError as error:
+        raise Refusal("its name is not in UTF-8; rename it") from error
+    except (originals.ImageError, OSError) as error:
+        raise Refusal(str(error)) from error

@@ -1,0 +1,152 @@
+"""One run of ingest: from the paths and addresses that were named to searchable sources."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+
+from django.db import transaction
+from xxhash import xxh3_128
+
+from iiif.fetching import is_address
+from indexer.describing import applying, fields
+from indexer.describing.sheet import Sheet
+from indexer.finding import starts
+from indexer.finding.folders import Folder
+from indexer.limits import Refusal
+from indexer.loading import rehearsal
+from indexer.loading.feed import Feed
+from indexer.loading.gathering import Archive, Gathering, Manifest, Options, Shipment, shipments
+from indexer.loading.pool import Pool
+from indexer.loading.preparing import READER_VERSION, stamp
+from indexer.loading.source import Loader
+from indexer.models import Receipt
+from indexer.remote.harvest import Harvest
+from indexer.report import Outcome, Report
+from indexer.work import draining, queue
+from search.models import Source
+
+
+class Ingest:
+    def __init__(self, options: Options, report: Report) -> None:
+        self.options, self.report = options, report
+        self.source_ids: set[int] = set()
+        self._loader = Loader(report, Pool(), Feed(), options.prunes)
+
+    def run(self, inputs: Sequence[str]) -> None:
+        """Returns when the text is searchable."""
+        if not self.options.is_dry:
+            queue.try_again()
+        with closing(self._loader.pool), closing(self._loader.feed):
+            paths = [os.path.abspath(one) for one in inputs if not is_address(one)]
+            self.report.expect(sum(map(starts.count_texts, paths)))
+            found = self._shipments(paths, [one for one in inputs if is_address(one)])
+            for group in [list(found)] if "slug" in self.options.flags else ([one] for one in found):
+                self._take(group)
+            if self.options.sheet:
+                self._take_rest_of(self.options.sheet)
+            self._loader.feed.flush()
+        if inputs and not self.report.pages_by_source and not self.report.refusals:
+            self.report.refuse(", ".join(inputs), "no ALTO, PAGE or hOCR transcription was found there")
+        if not self.options.is_dry:
+            draining.until_searchable()
+
+    def _shipments(self, paths: list[str], urls: list[str]) -> Iterator[Shipment]:
+        for url in urls:
+            try:
+                harvest = Harvest(url, self.report)
+                if paths and len(urls) == 1 and self._only_lends_images(harvest):
+                    self.options.flags["manifest"] = url
+                else:
+                    yield from (Manifest(harvest, document) for document in harvest.manifests())
+            except Refusal as refusal:
+                self.report.refuse(url, str(refusal))
+        for path in paths:
+            yield from shipments(starts.folders_at(path, self.report.refuse))
+
+    def _only_lends_images(self, harvest: Harvest) -> bool:
+        has_text = any(canvas.texts for canvas in harvest.root.canvases())
+        return harvest.root.kind == "manifest" and ("slug" in self.options.flags or not has_text)
+
+    def _take(self, group: list[Shipment]) -> None:
+        signature = self._signature(group)
+        if not self.options.is_dry and (
+            sources := list(Source.objects.filter(receipts=signature).order_by("id"))
+        ):
+            self._pass_over(group, sources)
+            return
+        refusals, sources = self.report.refusals, []
+        with ExitStack() as workspaces:
+            gathering = Gathering(self.options, self.report, workspaces)
+            bundles = (bundle for shipment in group for bundle in gathering.bundles(shipment))
+            if "slug" in self.options.flags and (parts := list(bundles)):
+                bundles = (bundle for bundle in [starts.joined(parts)])
+            for bundle in bundles:
+                if self.options.is_dry:
+                    rehearsal.rehearse(bundle, self.report)
+                elif source := self._loader.load(bundle):
+                    sources.append(source)
+        self.report.origins.clear()
+        self.source_ids.update(source.id for source in sources)
+        if sources and refusals == self.report.refusals and gathering.is_all_local:
+            with transaction.atomic():
+                Receipt.objects.get_or_create(signature=signature)[0].sources.set(sources)
+
+    def _pass_over(self, group: list[Shipment], sources: list[Source]) -> None:
+        self.report.advance(sum(len(one.texts) for one in group if isinstance(one, Folder)))
+        for source in sources:
+            self.source_ids.add(source.id)
+            self.report.finish(Outcome(source.slug, pages=source.page_count))
+            if self.options.sheet:
+                self.options.sheet.row_for(source.location, source.folder, fields.merged(source.descriptions))
+
+    def _signature(self, group: list[Shipment]) -> str:
+        """Differs whenever loading these might give another result."""
+        options = self.options
+        signature = xxh3_128(repr((READER_VERSION, options.flags, options.split, options.prunes)).encode())
+        signature.update(options.sheet.content if options.sheet else b"")
+        for shipment in group:
+            if isinstance(shipment, Manifest):
+                return ""
+            if isinstance(shipment, Archive):
+                paths = [shipment.path, *shipment.lineage]
+            else:
+                paths = [*shipment.texts, *shipment.images, *shipment.descriptions]
+                signature.update(os.fsencode(shipment.location + shipment.only_document))
+            signature.update(os.fsencode("".join([path + stamp(path) for path in sorted(paths)])))
+        return signature.hexdigest()
+
+    def _take_rest_of(self, sheet: Sheet) -> None:
+        """Rows that met none of the files may describe sources loaded earlier, or name manifests to load."""
+        waiting = {row for row in sheet.rows if not row.is_matched}
+        for source in Source.objects.exclude(id__in=self.source_ids).iterator() if waiting else ():
+            try:
+                row = sheet.row_for(source.location, source.folder, fields.merged(source.descriptions))
+            except Refusal as refusal:
+                self.report.refuse(source.slug, str(refusal))
+                continue
+            if row and row in waiting and not self.options.is_dry:
+                outcome = Outcome(source.slug, pages=source.page_count)
+                if applying.describe(source, {"sheet": row.fields}, slug=row.fields.get("slug", "")):
+                    outcome.note("Its description has changed")
+                self.report.finish(outcome)
+        for row in [row for row in sheet.rows if not row.is_matched]:
+            if row.fault:
+                self.report.refuse(f"{sheet.path}, {row}", row.fault)
+            elif "manifest" in row.fields and "folder" not in row.keys:
+                self._take_manifest(row.fields)
+            else:
+                self.report.say(f"{sheet.path}: {row} matches no source")
+        if sheet.unused_columns:
+            self.report.say(f"{sheet.path}: these columns are not used: {', '.join(sheet.unused_columns)}")
+
+    def _take_manifest(self, row: dict[str, str]) -> None:
+        try:
+            harvest = Harvest(row["manifest"], self.report)
+            is_many = harvest.root.kind == "collection"
+            shared = {
+                name: value for name, value in row.items() if not (is_many and name in fields.ONE_SOURCE_ONLY)
+            }
+            for document in harvest.manifests():
+                self._take([Manifest(harvest, document, shared)])
+        except Refusal as refusal:
+            self.report.refuse(row["manifest"], str(refusal))

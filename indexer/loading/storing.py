@@ -1,0 +1,129 @@
+"""Writes prepared pages to PostgreSQL, together with the work that they call for."""
+
+from typing import Any
+
+from django.db.models import F
+from psycopg.types.json import Jsonb
+
+from indexer.geometry.placing import Canvas
+from indexer.loading.preparing import Known, Prepared, ScanFile
+from indexer.work import queue
+from search import database, index, periods
+from search.models import Delivery, Page, Source, Text, Work, random_id
+
+_PAGE_COLUMNS = {
+    **{"id": "int8", "source_id": "int8", "rule_id": "int8", "version": "int4", "number": "int4"},
+    **{"width": "int4", "height": "int4", "stem": "text", "file_digest": "int8", "text_digest": "int8"},
+    **{"original_number": "int4", "period": "text", "year_from": "int2", "year_to": "int2"},
+    **{"scan_origin": "text", "scan_stamp": "text", "scan_digest": "int8", "scan_orientation": "int2"},
+    **{"scan_dpi": "float8", "remote_scan": "jsonb"},
+}
+
+
+def known_pages(source: Source) -> dict[str, Known]:
+    rows = database.rows(
+        """SELECT id, stem, file_digest, text_digest, original_number, period, scan_digest, scan_origin, scan_stamp,
+                  remote_scan, width, height, scan_orientation, scan_dpi
+           FROM search_page WHERE source_id = %s ORDER BY number""",
+        [source.id],
+    )
+    known = {}
+    for (
+        id_,
+        stem,
+        file_digest,
+        text_digest,
+        number,
+        period,
+        scan_digest,
+        origin,
+        stamp,
+        remote,
+        *canvas,
+    ) in rows:
+        scan = None if scan_digest is None else ScanFile(Canvas(*canvas), scan_digest, origin, stamp, remote)
+        known[stem] = Known(id_, stem, file_digest, text_digest, scan, number, period)
+    return known
+
+
+def add(source: Source, pages: list[Prepared], first_number: int) -> tuple[list[int], list[index.Write]]:
+    """Returns the new ids, and the index writes whose work this session now holds."""
+    ids = [random_id() for _ in pages]
+    rows, texts, deliveries, writes, work = [], [], [], [], []
+    for number, (page_id, page) in enumerate(zip(ids, pages, strict=True), first_number):
+        assert page.served
+        columns = _columns(page)
+        *plain, remote = columns.values()
+        rows.append(
+            (page_id, source.id, source.rule_id, 1, number, *page.canvas, *plain, remote and Jsonb(remote))
+        )
+        texts.append((page_id, page.served.packed, page.served.tokens))
+        if page.delivered:
+            deliveries.append((page_id, page.delivered))
+        years = columns["year_from"], columns["year_to"]
+        writes.append(index.put(page_id, 1, source.rule_id, source, years, page.served.index_rows))
+        work += [(page_id, stage) for stage in _stages(page, None)]
+    database.copy("search_page", _PAGE_COLUMNS, rows)
+    database.copy("search_text", {"page_id": "int8", "packed": "bytea", "tokens": "bytea"}, texts)
+    database.copy("search_delivery", {"page_id": "int8", "compressed": "bytea"}, deliveries)
+    queue.ask_for_new_pages(source.id, work, holding=Work.Stage.INDEX)
+    return ids, writes
+
+
+def update(page: Prepared, known: Known) -> bool:
+    """Stores what differs. True if a reader could tell."""
+    columns = _columns(page)
+    if columns == _columns(known) and not page.served:
+        return False
+    if page.served:
+        columns["width"], columns["height"] = page.canvas
+        Text.objects.filter(page=known.id).update(packed=page.served.packed, tokens=page.served.tokens)
+    if page.delivered:
+        Delivery.objects.update_or_create(page_id=known.id, defaults={"compressed": page.delivered})
+    if page.scan and known.scan and page.scan.digest != known.scan.digest:
+        columns["pyramid"] = ""
+    stored = Page.objects.filter(id=known.id)
+    stages = _stages(page, known)
+    stored.update(**columns, version=F("version") + bool(stages))
+    for stage in stages:
+        queue.ask(stored, stage)
+    return Work.Stage.INDEX in stages or page.original_number != known.original_number
+
+
+def renumber(ids: list[int]) -> int:
+    """Numbers the pages in this order. Returns how many have moved."""
+    moved = database.rows(
+        """UPDATE search_page p SET number = place FROM unnest(%s::bigint[]) WITH ORDINALITY AS o (id, place)
+           WHERE p.id = o.id AND p.number <> place RETURNING 1""",
+        [ids],
+    )
+    return len(moved)
+
+
+def _stages(page: Prepared, known: Known | None) -> list[Work.Stage]:
+    wanted = {
+        Work.Stage.INDEX: page.served or (known and page.period != known.period),
+        Work.Stage.PYRAMID: page.scan and (page.scan.origin or known) and page.scan != (known and known.scan),
+        Work.Stage.ALIGN: page.scan and page.served and page.served.wants_alignment,
+    }
+    return [stage for stage, is_wanted in wanted.items() if is_wanted]
+
+
+def _columns(page: Prepared | Known) -> dict[str, Any]:
+    scan = page.scan or ScanFile(Canvas(0, 0), 0)
+    _, year_from, year_to = periods.parse(page.period) if page.period else ("", None, None)
+    return {
+        "stem": page.stem,
+        "file_digest": page.file_digest,
+        "text_digest": page.text_digest,
+        "original_number": page.original_number,
+        "period": page.period,
+        "year_from": year_from,
+        "year_to": year_to,
+        "scan_origin": scan.origin,
+        "scan_stamp": scan.stamp,
+        "scan_digest": page.scan and scan.digest,
+        "scan_orientation": scan.canvas.orientation,
+        "scan_dpi": scan.canvas.dpi,
+        "remote_scan": scan.remote,
+    }

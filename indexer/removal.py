@@ -1,0 +1,47 @@
+"""Takes pages and sources out of the record. Their index work then clears the index and the pyramids."""
+
+from django.db import transaction
+from django.db.models import F
+
+from indexer.describing.applying import forget_empty_collections
+from indexer.finding import archives
+from indexer.models import Receipt
+from indexer.work import draining, queue
+from search import changes, database, index
+from search.models import Source, Work
+
+
+@transaction.atomic
+def remove_pages(source: Source, page_ids: list[int]) -> int:
+    if not page_ids:
+        return 0
+    pages = source.pages.filter(id__in=page_ids)
+    pages.update(version=F("version") + 1)
+    queue.ask(pages, Work.Stage.INDEX, withholds=True)
+    # In SQL, as the ORM would first read every page into memory.
+    database.rows(
+        "DELETE FROM search_work WHERE page_id = ANY(%s::bigint[]) AND stage <> %s",
+        [page_ids, int(Work.Stage.INDEX)],
+    )
+    for table, column in (("search_text", "page_id"), ("search_delivery", "page_id"), ("search_page", "id")):
+        database.rows(f"DELETE FROM {table} WHERE {column} = ANY(%s::bigint[])", [page_ids])
+    source.page_count = source.pages.count()
+    source.save(update_fields=["page_count"])
+    return len(page_ids)
+
+
+def remove(source: Source) -> None:
+    with database.locked(database.Lock.SOURCE, source.id), transaction.atomic():
+        Receipt.objects.filter(sources=source).delete()
+        remove_pages(source, list(source.pages.values_list("id", flat=True)))
+        Source.objects.filter(id=source.id).delete()
+        forget_empty_collections()
+        changes.record(source, is_removed=True)
+
+
+def sweep_up() -> None:
+    """Clears what removed pages left in the index, among unpacked archives and in the tables' free space."""
+    draining.until_searchable()
+    archives.tidy()
+    index.expunge()
+    database.rows("VACUUM search_text, search_delivery, search_page, search_source")

@@ -1,0 +1,92 @@
+"""The work table. PostgreSQL knows what is outstanding, so a crash or a lost broker loses nothing.
+
+Work is held by a database session. When a process dies, its session ends and the work is free at once.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from search import database
+from search.models import Page, Work
+
+MOST_ATTEMPTS = 5
+
+_IS_FREE = """(holder IS NULL OR NOT EXISTS (
+    SELECT FROM pg_stat_activity WHERE pid = holder AND coalesce(backend_start <= held_since, true)))"""
+_OURS = "stage = %(stage)s AND page_id = ANY(%(ids)s::bigint[]) AND holder = pg_backend_pid()"
+
+
+def ask(pages: QuerySet[Page], stage: Work.Stage, *, withholds: bool = False) -> None:
+    """Call it in the transaction that makes the change, after raising the pages' versions."""
+    select, parameters = pages.values_list("id", "source_id", "version").query.sql_with_params()
+    database.rows(
+        f"""INSERT INTO search_work AS w (page_id, source_id, version, stage, withholds)
+            SELECT *, {int(stage)}, {withholds} FROM ({select}) AS pages
+            ON CONFLICT (page_id, stage) DO UPDATE SET version = excluded.version,
+                withholds = w.withholds OR excluded.withholds, attempts = 0, error = '', due = now()""",
+        parameters,
+    )
+
+
+def ask_for_new_pages(source_id: int, work: Sequence[tuple[int, Work.Stage]], *, holding: Work.Stage) -> None:
+    database.rows(
+        """INSERT INTO search_work (page_id, stage, source_id, version, holder, held_since)
+           SELECT *, %s, 1, CASE WHEN stage = %s THEN pg_backend_pid() END, now()
+           FROM unnest(%s::bigint[], %s::smallint[]) AS new (page_id, stage)""",
+        [source_id, int(holding), [page_id for page_id, _ in work], [int(stage) for _, stage in work]],
+    )
+
+
+def claim(stage: Work.Stage, most: int) -> dict[int, int]:
+    """Takes hold of some work that is due. Returns the version asked for, by page."""
+    return dict(
+        database.rows(
+            f"""UPDATE search_work SET holder = pg_backend_pid(), held_since = now(), attempts = attempts + 1
+                WHERE id = ANY(array(
+                    SELECT id FROM search_work
+                    WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_IS_FREE}
+                    ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED))
+                RETURNING page_id, version""",
+            [int(stage), most],
+        )
+    )
+
+
+def finish(stage: Work.Stage, versions: Mapping[int, int]) -> None:
+    """Work that was asked for again meanwhile stays, and is set free."""
+    done = database.rows(
+        """DELETE FROM search_work w USING unnest(%s::bigint[], %s::int[]) AS done (page_id, version)
+           WHERE w.page_id = done.page_id AND w.version = done.version AND stage = %s RETURNING w.page_id""",
+        [list(versions), list(versions.values()), int(stage)],
+    )
+    release(stage, list(versions.keys() - {page_id for (page_id,) in done}))
+
+
+def release(stage: Work.Stage, page_ids: list[int]) -> None:
+    """Gives work back untried, as when a service is away: that is no fault of the page's."""
+    if page_ids:
+        sql = f"UPDATE search_work SET holder = NULL, attempts = greatest(attempts - 1, 0) WHERE {_OURS}"
+        database.rows(sql, {"stage": int(stage), "ids": page_ids})
+
+
+def fail(stage: Work.Stage, page_id: int, error: str, *, is_final: bool) -> None:
+    database.rows(
+        f"""UPDATE search_work SET holder = NULL, error = %(error)s, due = now() + attempts * interval '1 second',
+                attempts = CASE WHEN %(is_final)s AND attempts > 0 THEN {MOST_ATTEMPTS} ELSE attempts END
+            WHERE {_OURS}""",
+        {"stage": int(stage), "ids": [page_id], "error": error[:1000], "is_final": is_final},
+    )
+
+
+def outstanding() -> QuerySet[Work]:
+    return Work.objects.filter(attempts__lt=MOST_ATTEMPTS)
+
+
+def set_aside() -> QuerySet[Work]:
+    return Work.objects.filter(attempts__gte=MOST_ATTEMPTS)
+
+
+def try_again() -> None:
+    Work.objects.filter(attempts__gt=1).update(attempts=0, due=Now())

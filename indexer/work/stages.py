@@ -1,0 +1,92 @@
+"""What each stage of work does to a page. Each can be done twice without harm."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import DatabaseError
+from opensearchpy import OpenSearchException
+
+from iiif import pixels, pyramid
+from indexer.serving import serve
+from indexer.work import queue
+from search import index
+from search.models import Page, Text, Work
+
+logger = logging.getLogger(__name__)
+_INDEX_BATCH = 200
+
+
+def do_some(*stages: Work.Stage) -> int:
+    """Does one batch of the first of these stages that has any due. Returns its number of pages."""
+    for stage in stages or Work.Stage:
+        if versions := queue.claim(stage, _INDEX_BATCH if stage == Work.Stage.INDEX else 1):
+            _attempt(stage, versions)
+            return len(versions)
+    return 0
+
+
+def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
+    is_final = False
+    try:
+        errors = _STAGES[stage](versions)
+    except (OpenSearchException, index.IndexingError, DatabaseError):
+        queue.release(stage, list(versions))
+        raise
+    except pyramid.ScanUnavailable as error:
+        errors, is_final = dict.fromkeys(versions, str(error)), True
+    except Exception as error:
+        if len(versions) > 1:  # One page must not hold up the others.
+            for page_id, version in versions.items():
+                _attempt(stage, {page_id: version})
+            return
+        logger.exception("%s failed for page %016x", stage.label, *versions)
+        errors = dict.fromkeys(versions, f"{type(error).__name__}: {error}")
+    for page_id, cause in errors.items():
+        queue.fail(stage, page_id, cause, is_final=is_final)
+    queue.finish(stage, {page_id: version for page_id, version in versions.items() if page_id not in errors})
+
+
+def _index(versions: dict[int, int]) -> dict[int, str]:
+    texts = list(Text.objects.filter(page__in=versions).select_related("page__source"))
+    writes = []
+    for text in texts:
+        page, served = text.page, serve(text.transcript)
+        if served.tokens != bytes(text.tokens):  # The tokenizer has changed.
+            Text.objects.filter(page=page, packed=text.packed).update(tokens=served.tokens)
+        years = page.year_from, page.year_to
+        writes.append(index.put(page.id, page.version, page.rule_id, page.source, years, served.index_rows))
+    for page_id in versions.keys() - {text.page_id for text in texts}:
+        pyramid.discard(page_id)
+        writes.append(index.delete(page_id, versions[page_id]))
+    errors = index.write(writes)
+    if Work.objects.filter(page_id__in=versions, withholds=True).exists():
+        index.refresh()  # The gate lets these pages through as soon as their work is gone.
+    return errors
+
+
+def _make_pyramid(versions: dict[int, int]) -> dict[int, str]:
+    for page in Page.objects.filter(id__in=versions):
+        if page.scan_origin:
+            pyramid.ensure(page, recheck=True)
+        else:
+            pyramid.discard(page.id)
+    return {}
+
+
+def _align(versions: dict[int, int]) -> dict[int, str]:
+    from indexer.geometry import alignment  # SciPy is slow to load, and a text-only load never needs it.
+
+    for text in Text.objects.filter(page__in=versions).select_related("page"):
+        transcript = text.transcript
+        if scan := pixels.grey(text.page, alignment.wanted_width(transcript)):
+            aligned = serve(alignment.align(transcript, scan))
+            # If the text was loaded again meanwhile, it has asked for an alignment of its own.
+            Text.objects.filter(page=text.page, packed=text.packed).update(packed=aligned.packed)
+    return {}
+
+
+_STAGES: dict[Work.Stage, Callable[[dict[int, int]], dict[int, str]]] = {
+    Work.Stage.INDEX: _index,
+    Work.Stage.PYRAMID: _make_pyramid,
+    Work.Stage.ALIGN: _align,
+}

@@ -1,0 +1,77 @@
+"""The entry point of every command. It has the services running and the database ready first."""
+
+import os
+import signal
+import sys
+
+import django
+from django.core.management import ManagementUtility, call_command, get_commands, load_command_class
+
+from portal.services.home import SetupError
+
+_WITHOUT_SERVICES = ("check", "collectstatic", "diffsettings", "findstatic")
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    for one in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if one != signal.SIGHUP or signal.getsignal(one) != signal.SIG_IGN:  # nohup is respected.
+            signal.signal(one, signal.default_int_handler)
+    try:
+        django.setup()
+        _run(sys.argv)
+    except SetupError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(argv: list[str]) -> None:
+    from django.db import OperationalError, connection
+    from opensearchpy import OpenSearchException
+
+    from portal.services import shared
+
+    name = argv[1] if len(argv) > 1 else "help"
+    if name not in get_commands() or name in _WITHOUT_SERVICES:
+        try:
+            ManagementUtility(argv).execute()
+        except SystemExit as stop:
+            sys.exit(2 if stop.code and name not in get_commands() else stop.code)
+        return
+    # A wrong call, or one for help, is answered before anything is started.
+    command = load_command_class(get_commands()[name], name)
+    command._called_from_command_line = True  # type: ignore[attr-defined]
+    options = command.create_parser("kildesok", name).parse_args(argv[2:])
+    if check := getattr(command, "check_call", None):
+        check(options)
+    with shared.running():
+        try:
+            if name != "makemigrations":
+                prepare(needs_index=name != "status")
+            ManagementUtility(argv).execute()
+        except OperationalError as error:
+            raise SetupError(
+                f"PostgreSQL does not answer: {error}\nNothing is lost; run the command again."
+            ) from error
+        except OpenSearchException as error:
+            raise SetupError(
+                f"OpenSearch does not answer: {error}\nNothing is lost; run the command again."
+            ) from error
+        finally:
+            connection.close()
+
+
+def prepare(*, needs_index: bool = True) -> None:
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    from indexer.work import draining
+    from search import database
+
+    with database.locked(database.Lock.MIGRATIONS):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+    if needs_index:
+        draining.prepare_index()

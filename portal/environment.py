@@ -1,0 +1,46 @@
+"""Every environment variable that Kildesøk reads, each with its default and help text."""
+
+import os
+from dataclasses import dataclass
+
+from platformdirs import PlatformDirs
+
+_FOLDERS = PlatformDirs("kildesok")
+# Under root the services run as another user, who cannot enter root's home folder.
+IS_ROOT = os.geteuid() == 0
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    default: str
+    help: str
+
+    def get(self) -> str:
+        return os.environ.get(self.name) or self.default
+
+
+HOME = Variable(
+    "KILDESOK_HOME",
+    "/var/lib/kildesok" if IS_ROOT else _FOLDERS.user_data_dir,
+    "All data and local services of one installation.",
+)
+CACHE = Variable(
+    "KILDESOK_CACHE",
+    "/var/cache/kildesok" if IS_ROOT else _FOLDERS.user_cache_dir,
+    "Downloaded programs, front-end libraries and fonts, shared by all homes.",
+)
+DATABASE_URL = Variable("DATABASE_URL", "", "Use this PostgreSQL instead of a local one.")
+OPENSEARCH_URL = Variable("OPENSEARCH_URL", "", "Use this OpenSearch instead of a local one.")
+BROKER_URL = Variable("CELERY_BROKER_URL", "", "Use this Valkey instead of a local one.")
+BASE_URL = Variable("KILDESOK_BASE_URL", "http://127.0.0.1:8000", "The public address, used in IIIF ids.")
+SECRET_KEY = Variable("KILDESOK_SECRET_KEY", "", "Signs sessions. Made once and kept in the home if unset.")
+FETCH_RATE = Variable("KILDESOK_FETCH_RATE", "5", "The most requests a second to another archive's server.")
+TRUSTED_HOSTS = Variable(
+    "KILDESOK_TRUSTED_HOSTS",
+    "",
+    "Private servers that manifests may link to, as host:port with commas between.",
+)
+OPENSEARCH_HEAP = Variable("KILDESOK_OPENSEARCH_HEAP", "1g", "Memory for the local OpenSearch.")
+
+VARIABLES = [value for value in list(globals().values()) if isinstance(value, Variable)]

@@ -1,0 +1,129 @@
+import os
+import sys
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.core.management import BaseCommand
+
+from iiif.fetching import is_address
+from indexer.describing import fields, sheet, toml_file
+from indexer.finding import archives
+from indexer.limits import Refusal
+from indexer.loading.gathering import Options
+from indexer.loading.run import Ingest
+from indexer.work import queue
+from portal.management.terminal import TerminalReport
+
+Value = TypeVar("Value")
+_FLAGS = {
+    "slug": "Makes all that is named one source, with this name in addresses.",
+    "title": "The source's title.",
+    "period": "As 1883-1891, 1883–91, ca. 1800 or 12.03.1795.",
+    "language": "As da, no or sv. Detected if not given.",
+    "access": "public (the default), members or staff.",
+    "archive": "The archive that holds it.",
+    "series": "Its series; nested ones with “ / ” between.",
+    "reference": "Its reference in the archive.",
+    "creator": "Who made it.",
+    "place": "The place that it concerns.",
+    "kind": "As probate record or newspaper.",
+    "rights": "A licence's address, or a statement.",
+    "credit": "Shown with every page.",
+    "manifest": "Shows the transcriptions on the images of this IIIF manifest.",
+}
+
+
+class Command(BaseCommand):
+    help = "Loads sources. Exit status 0: all loaded; 1: some files refused; 2: wrong call."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        self.parser = parser
+        parser.add_argument("inputs", nargs="*", metavar="PATH_OR_URL", type=_explained(_existing))
+        for name, text in _FLAGS.items():
+            parser.add_argument(f"--{name}", type=_explained(_field(name)), help=text)
+        parser.add_argument(
+            "--sheet", type=_explained(sheet.Sheet), help="A CSV or Excel sheet of descriptions."
+        )
+        parser.add_argument(
+            "--split",
+            metavar="PATTERN",
+            type=_explained(toml_file.split_pattern),
+            help="A regular expression; files whose names give the same first group are one source.",
+        )
+        parser.add_argument(
+            "--prune", action="store_true", help="Removes pages that are no longer among the files."
+        )
+        parser.add_argument(
+            "--dry-run", action="store_true", help="Shows what would be loaded and how it is paired."
+        )
+        parser.add_argument(
+            "--wait", action="store_true", help="Returns only when background work is done too."
+        )
+
+    def check_call(self, options: Namespace) -> None:
+        sheets = [
+            one for one in options.inputs if one.lower().endswith(sheet.SUFFIXES) and not is_address(one)
+        ]
+        if sheets:
+            self.parser.error(f"name a sheet of descriptions with --sheet: --sheet {sheets[0]}")
+        if not options.inputs and not options.sheet:
+            self.parser.error("name a folder, a file, an archive or a manifest's address")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        started = time.monotonic()
+        flags = {name: given[name] for name in _FLAGS if given[name]}
+        report = TerminalReport()
+        ingest = Ingest(
+            Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"]), report
+        )
+        with report.progress:
+            ingest.run(given["inputs"])
+            if given["wait"]:
+                report.wait_for_background_work(ingest.source_ids)
+        if given["dry_run"]:
+            report.say(f"Would load {report.summary} Nothing was changed.")
+        else:
+            archives.tidy()
+            for work in queue.set_aside().filter(source_id__in=ingest.source_ids):
+                report.refuse(
+                    f"page {work.page_id:016x} at “{work.get_stage_display()}”",
+                    work.error or "it kept stopping the worker",
+                )
+            report.say(f"Loaded {report.summary} That took {time.monotonic() - started:.1f} s.")
+            if queue.outstanding().filter(source_id__in=ingest.source_ids).exists():
+                report.say(
+                    "The text is searchable. Leave the images in place until `status` shows no work outstanding:"
+                )
+                report.say("scans are prepared while `serve` runs, or by `ingest --wait`.")
+        if report.refusals:
+            sys.exit(1)
+
+
+def _existing(name: str) -> str:
+    if not is_address(name) and not os.path.exists(name):
+        raise Refusal("there is no such file or folder")
+    return name
+
+
+def _field(name: str) -> Callable[[str], str]:
+    def check(text: str) -> str:
+        if not (value := fields.checked({name: text}).get(name)):
+            raise Refusal("it is empty")
+        return value
+
+    return check
+
+
+def _explained(convert: Callable[[str], Value]) -> Callable[[str], Value]:
+    def converted(text: str) -> Value:
+        try:
+            return convert(text)
+        except Refusal as refusal:
+            raise ArgumentTypeError(
+                str(refusal) if text in str(refusal) else f"{text}: {refusal}"
+            ) from refusal
+
+    return converted

@@ -1,0 +1,60 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
+from typing import Any
+
+from django.core.management import BaseCommand
+from django.db import connection
+
+from indexer.loading.gathering import Options
+from indexer.loading.run import Ingest
+from indexer.work import queue
+from portal import assets
+from portal.management.terminal import TerminalReport
+from portal.services import home
+from portal.services.supervisor import Supervisor
+
+
+class Command(BaseCommand):
+    help = "Runs the portal, a worker and the local services in the foreground, on loopback."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=_port, default=8000)
+        parser.add_argument("--sample", action="store_true", help="Loads the made-up sample, the first time.")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        supervisor = Supervisor(given["port"])
+        with supervisor.claim():
+            assets.collect()
+            queue.try_again()
+            if given["sample"]:
+                _load_sample()
+            connection.close()
+            supervisor.start()
+            self.stdout.write(f"\nKildesøk is running at {supervisor.address}/\nPress Ctrl-C to stop it.")
+            self.stdout.flush()
+            with suppress(KeyboardInterrupt):
+                supervisor.watch()
+            self.stdout.write("\nStopping …")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**16:
+        raise ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _load_sample() -> None:
+    """Once for each home, so that an archive can remove it for good."""
+    from portal.sample import writing
+
+    folder = home.HOME / "sample"
+    if not (loaded := folder / ".loaded").exists():
+        print("Making the sample …", flush=True)
+        writing.write(folder)
+        report = TerminalReport()
+        ingest = Ingest(Options(), report)
+        with report.progress:
+            ingest.run([str(folder)])
+            report.wait_for_background_work(ingest.source_ids)
+        loaded.touch()

@@ -1,0 +1,114 @@
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.utils.functional import lazy
+
+from portal import environment
+from portal.services import home, shared
+
+django_stubs_ext.monkeypatch()
+
+# The wheel carries templates and static files inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").exists() else _PACKAGE.parent
+
+BASE_URL = environment.BASE_URL.get().rstrip("/")
+SECRET_KEY = environment.SECRET_KEY.get() or home.secret_key()
+ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = ["{0.scheme}://{0.netloc}".format(urlsplit(BASE_URL))]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+# Cookies ignore ports, so two homes on one machine need names of their own.
+SESSION_COOKIE_NAME = f"session-{home.digest(BASE_URL.encode())}"
+
+INSTALLED_APPS = [
+    "search",
+    "indexer",
+    "portal",
+    "django_htmx",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "portal.middleware.PortalMiddleware",
+]
+ROOT_URLCONF = "portal.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+_DATABASE = environ.Env.db_url_config(shared.POSTGRESQL.url())
+_DATABASE["OPTIONS"] = {"prepare_threshold": 2, "connect_timeout": 10, **_DATABASE.get("OPTIONS", {})}
+DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+OPENSEARCH_URL = lazy(shared.OPENSEARCH.url, str)()  # A local one has no port until it starts.
+SCANS_ROOT = home.HOME / "scans"
+FETCH_RATE = float(environment.FETCH_RATE.get())
+TRUSTED_HOSTS = environment.TRUSTED_HOSTS.get().lower().replace(",", " ").split()
+UNPACKED_ROOT = home.HOME / "unpacked"
+
+CELERY_BROKER_URL = shared.VALKEY.url()
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "indexer.tasks.drain", "schedule": 3, "options": {"expires": 3}}}
+
+AUTH_USER_MODEL = "portal.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "search"
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATIC_ROOT = home.HOME / "static"
+STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "portal.assets.LibraryFinder",
+]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # These two repeat, at length, errors that we report ourselves.
+    "loggers": {"opensearch": {"level": "ERROR"}, "pyvips": {"level": "ERROR"}},
+}

@@ -1,0 +1,21 @@
+from django.contrib import admin
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+
+from iiif import urls as iiif_urls
+from portal.api import api
+from portal.views import health, page, results, sources
+
+urlpatterns = [
+    path("api/v1/", api.urls),
+    path("iiif/", include(iiif_urls)),
+    path("", results.search, name="search"),
+    path("sources/", sources.browse, name="sources"),
+    path("sources/<slug:slug>/", sources.show, name="source"),
+    path("sources/<slug:slug>/<int:number>/", page.show, name="page"),
+    path("p/<page_id:page_id>", page.permanent, name="permanent"),
+    path("sign-in/", LoginView.as_view(template_name="sign_in.html"), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("healthz", health.check, name="health"),
+    path("admin/", admin.site.urls),
+]

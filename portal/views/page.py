@@ -1,0 +1,94 @@
+"""One page: its scan beside its transcription, with the hits marked in both."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from opensearchpy import OpenSearchException
+
+from iiif.scans import Scan
+from portal.asking import Asked
+from portal.views import sources, transcription
+from portal.views.rendering import redirect_with_query, render_page
+from search import hits, results
+from search.gate import reader_of
+from search.models import Page
+from search.query import QueryError
+
+_PLAIN_IMAGE_WIDTH = 1600
+
+
+def permanent(request: HttpRequest, page_id: int) -> HttpResponse:
+    page = get_object_or_404(reader_of(request).pages().select_related("source"), id=page_id)
+    return redirect_with_query(request, "page", page.source.slug, page.number)
+
+
+def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    reader = reader_of(request)
+    if not (source := reader.source_named(slug)):
+        raise Http404
+    if source.slug != slug:
+        return redirect_with_query(request, "page", source.slug, number, permanent=True)
+    pages = reader.pages().filter(source=source)
+    page = get_object_or_404(pages.filter(number=number).select_related("text")[:1])
+    transcript, asked = page.text.transcript, Asked(reader, request.GET)
+    context: dict[str, Any] = {"matches": []}
+    if asked.text:
+        try:
+            context = _hits(request, asked, page)
+        except QueryError as error:
+            context["problem"] = error
+    numbers = pages.values_list("number", flat=True)
+    before, after = (
+        numbers.filter(number__lt=number).order_by("-number"),
+        numbers.filter(number__gt=number).order_by("number"),
+    )
+    context |= {
+        "asked": asked,
+        "source": source,
+        "page": page,
+        "trail": sources.trail(source.lineage),
+        "previous_page": _address(request, slug, before.first()),
+        "next_page": _address(request, slug, after.first()),
+        "permanent": settings.BASE_URL + reverse("permanent", args=[page.id]),
+        "text": transcription.as_html(transcript, context["matches"], context.get("current")),
+        "is_unplaced": transcript.transform is None and bool(transcript.lines),
+    }
+    if scan := Scan.of(page):
+        context |= {
+            "image": scan.whole(transcript.canvas, _PLAIN_IMAGE_WIDTH),
+            "tile_source": scan.tile_source(),
+            "marks": transcription.as_svg(transcript, context["matches"], context.get("current")),
+        }
+    return render_page(request, "page.html", context)
+
+
+def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
+    [(count, matches)] = hits.find(asked.query, [bytes(page.text.tokens)])
+    wanted = (
+        count if asked.get("hit") == "last" else asked.number("hit", "A hit is a number from 1 up.", 1, 10**9)
+    )
+    current = min(wanted or 1, count)
+    earlier = later = None
+    with suppress(OpenSearchException):  # The page can be read while search is away.
+        earlier, later = results.pages_with_hits_around(asked.reader, asked.query, page)
+    slug = page.source.slug
+    earlier_page, later_page = _address(request, slug, earlier, "last"), _address(request, slug, later)
+    return {
+        "matches": matches,
+        "current": current,
+        "earlier_page": earlier_page,
+        "later_page": later_page,
+        "previous_hit": _address(request, slug, page.number, current - 1) if current > 1 else earlier_page,
+        "next_hit": _address(request, slug, page.number, current + 1) if current < count else later_page,
+    }
+
+
+def _address(request: HttpRequest, slug: str, number: int | None, hit: int | str | None = None) -> str:
+    if number is None:
+        return ""
+    parameters = {name: value for name, value in {**request.GET.dict(), "hit": hit}.items() if value}
+    return reverse("page", args=[slug, number], query=parameters)

@@ -1,0 +1,83 @@
+"""Browsing: archives, their series and sources, and a source's pages."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+
+from iiif import addresses
+from iiif.scans import Scan
+from portal.asking import Asked
+from portal.views.rendering import redirect_with_query, render_page
+from search.gate import Reader, reader_of
+from search.models import Collection, Page, Source
+
+_THUMBNAIL_WIDTH = 320
+
+
+def browse(request: HttpRequest) -> HttpResponse:
+    reader = reader_of(request)
+    asked = Asked(reader, request.GET)
+    here, sources = asked.collection, reader.sources()
+    if asked.get("archive") and not here:
+        raise Http404
+    if here:
+        sources = sources.filter(lineage__contains=[here.id])
+    counts: Counter[int] = Counter()
+    above: list[int] = []
+    for lineage, count in sources.order_by().values_list("lineage").annotate(Count("id")):
+        depth = lineage.index(here.id) + 1 if here else 0
+        above = lineage[: max(depth - 1, 0)]
+        counts.update(dict.fromkeys(lineage[depth : depth + 1], count))
+    listed = Paginator(sources.order_by("title", "year_from", "id"), 48).get_page(request.GET.get("page"))
+    context = {
+        "asked": asked,
+        "here": here,
+        "trail": trail(above),
+        "inside": [
+            (one, counts[one.id]) for one in Collection.objects.filter(id__in=counts).order_by("name")
+        ],
+        "listed": listed,
+        "cards": cards(reader, listed),
+    }
+    return render_page(request, "sources.html", context)
+
+
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    reader = reader_of(request)
+    if not (source := reader.source_named(slug)):
+        raise Http404
+    if source.slug != slug:
+        return redirect_with_query(request, "source", source.slug, permanent=True)
+    listed = Paginator(reader.pages().filter(source=source).order_by("number"), 60).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "source": source,
+        "trail": trail(source.lineage),
+        "listed": listed,
+        "pages": [(page, _thumbnail(page)) for page in listed],
+        "manifest": settings.BASE_URL + addresses.manifest(source.slug),
+    }
+    return render_page(request, "source.html", context)
+
+
+def cards(reader: Reader, sources: Iterable[Source]) -> list[dict[str, Any]]:
+    sources = list(sources)
+    covers = {
+        page.source_id: _thumbnail(page) for page in reader.pages().filter(source__in=sources, number=1)
+    }
+    return [{"source": source, "cover": covers.get(source.id)} for source in sources]
+
+
+def trail(lineage: list[int]) -> list[Collection]:
+    return sorted(Collection.objects.filter(id__in=lineage), key=lambda one: lineage.index(one.id))
+
+
+def _thumbnail(page: Page) -> str | None:
+    scan, size = Scan.of(page), (page.width, page.height)
+    return scan.whole(size, _THUMBNAIL_WIDTH) if scan else None

@@ -1,0 +1,89 @@
+"""Writes a transcript as HTML, and its lines and hits as shapes to lay over the scan.
+
+This is not a template, because a newspaper page has thousands of lines and a template would take ten times as long.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+
+from django.utils.safestring import SafeString
+
+from search.excerpts import locate
+from search.hits import Match
+from search.transcript import STARTS_BLOCK, Box, Cell, Transcript
+
+_MOST_COLUMNS = 200
+
+
+def as_html(transcript: Transcript, matches: list[Match], current: int | None) -> SafeString:
+    lines, cells = _marked_lines(transcript, matches, current), transcript.details.cells
+    parts = []
+    for table, group in groupby(range(len(lines)), key=lambda n: cells[n].table if n in cells else None):
+        numbers = list(group)
+        if table is None:
+            text = "".join(
+                "</p><p>" * (n != numbers[0] and transcript.flags[n] & STARTS_BLOCK) + lines[n]
+                for n in numbers
+            )
+            parts.append(f"<p>{text}</p>")
+        else:
+            rows = "".join(_rows([(cells[n], lines[n]) for n in numbers]))
+            parts.append(
+                f'<div class="table" tabindex="0" role="group" aria-label="Table"><table>{rows}</table></div>'
+            )
+    return SafeString("".join(parts))
+
+
+def as_svg(transcript: Transcript, matches: list[Match], current: int | None) -> SafeString:
+    lines = (
+        _rectangle(box, f'class="line" data-line="{n}"')
+        for n in range(len(transcript.lines))
+        if (box := transcript.line_box(n))
+    )
+    hits = (
+        _rectangle(box, _hit_attributes(number, current))
+        for number, match in enumerate(matches, 1)
+        for box in transcript.boxes(match.first_word, match.last_word)
+    )
+    return SafeString("".join([*lines, *hits]))
+
+
+def _rectangle(box: Box, attributes: str) -> str:
+    x, y, width, height = box
+    return f'<rect {attributes} x="{x}" y="{y}" width="{width}" height="{height}"/>'
+
+
+def _hit_attributes(number: int, current: int | None) -> str:
+    return f'class="hit{" current" * (number == current)}" data-hit="{number}"'
+
+
+def _marked_lines(transcript: Transcript, matches: list[Match], current: int | None) -> list[str]:
+    marks = defaultdict(list)
+    for number, match in enumerate(matches, 1):
+        first, start, last, end = locate(transcript, match)
+        for line in range(first, last + 1):
+            marks[line].append(
+                (start if line == first else 0, end if line == last else len(transcript.lines[line]), number)
+            )
+    written = []
+    for line, text in enumerate(transcript.lines):
+        html, done = "", 0
+        for start, end, number in marks.get(line, ()):
+            if end > (start := max(start, done)):
+                html += f"{escape(text[done:start])}<mark {_hit_attributes(number, current)}>{escape(text[start:end])}</mark>"
+                done = end
+        written.append(f'<span class="line" data-line="{line}">{html}{escape(text[done:])}</span>\n')
+    return written
+
+
+def _rows(lines: list[tuple[Cell, str]]) -> Iterator[str]:
+    """Columns with no text in any row are left out."""
+    columns = sorted({cell.column for cell, _ in lines})
+    for _, row in groupby(lines, key=lambda one: one[0].row):
+        texts: defaultdict[int, str] = defaultdict(str)
+        for cell, text in row:
+            texts[cell.column] += text
+        shown = columns if len(columns) <= _MOST_COLUMNS else list(texts)
+        yield f"<tr>{''.join(f'<td>{texts[column]}</td>' for column in shown)}</tr>"

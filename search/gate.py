@@ -1,0 +1,79 @@
+"""The one access gate. Searches, rows and images all ask PostgreSQL, now, which rules a reader passes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from search import database
+from search.models import AccessRule, Collection, Page, Source
+
+_MOST_WITHHELD_PAGES = 500  # Past this, the whole source is left out until the index has caught up.
+
+PASSED_RULES = "SELECT id FROM search_accessrule WHERE audience = ANY(%(audiences)s)"
+_GATE = f"""
+    WITH withheld AS (
+        SELECT source_id, count(*) > {_MOST_WITHHELD_PAGES} AS is_whole, array_agg(page_id) AS pages
+        FROM search_work WHERE withholds GROUP BY source_id
+    )
+    SELECT array({PASSED_RULES}),
+           array(SELECT unnest(pages) FROM withheld WHERE NOT is_whole),
+           array(SELECT source_id FROM withheld WHERE is_whole)
+"""
+
+
+class Gate(NamedTuple):
+    """What a search of the index must be limited to."""
+
+    rules: list[int]
+    withheld_pages: list[int]
+    withheld_sources: list[int]
+
+
+@dataclass(frozen=True)
+class Reader:
+    is_member: bool = False
+    is_staff: bool = False
+
+    @property
+    def audiences(self) -> list[str]:
+        belongs = {"public": True, "members": self.is_member or self.is_staff, "staff": self.is_staff}
+        return [audience for audience, passes in belongs.items() if passes]
+
+    def gate(self) -> Gate:
+        return Gate(*database.rows(_GATE, {"audiences": self.audiences})[0])
+
+    def sources(self) -> QuerySet[Source]:
+        return Source.objects.filter(rule__in=self._rules(), page_count__gt=0)
+
+    def pages(self) -> QuerySet[Page]:
+        return Page.objects.filter(rule__in=self._rules())
+
+    def source_named(self, slug: str) -> Source | None:
+        """The source that has this slug, or once had it."""
+        sources = self.sources()
+        return sources.filter(slug=slug).first() or sources.filter(former_slugs=slug).first()
+
+    def collection_named(self, slug: str) -> Collection | None:
+        """An archive or series is there only for readers who can see something in it."""
+        collection = Collection.objects.filter(slug=slug).first()
+        return (
+            collection
+            if collection and self.sources().filter(lineage__contains=[collection.id]).exists()
+            else None
+        )
+
+    def _rules(self) -> QuerySet[AccessRule]:
+        return AccessRule.objects.filter(audience__in=self.audiences)
+
+
+PUBLIC = Reader()
+
+
+def reader_of(request: HttpRequest) -> Reader:
+    # Without a session cookie there is no one to look up, and the answer stays the same for all.
+    if settings.SESSION_COOKIE_NAME not in request.COOKIES or not request.user.is_authenticated:
+        return PUBLIC
+    return Reader(is_member=True, is_staff=request.user.is_staff)

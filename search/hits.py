@@ -1,0 +1,98 @@
+"""Finds where on a page a query matches, by position in the page's stored tokens."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from search import tokens
+from search.query import Phrase, Query
+
+Numbers = NDArray[np.int64]
+_PARTS = tokens.WHOLE_WORD + 1
+
+
+class Match(NamedTuple):
+    """From one part of a word to a part of the same or a later word."""
+
+    first_word: int
+    first_part: int
+    last_word: int
+    last_part: int
+
+
+class Matches(NamedTuple):
+    total: int
+    first: list[Match]
+
+
+def find(query: Query, pages: Sequence[bytes], limit: int | None = None) -> list[Matches]:
+    """Each page's matches in reading order. The pages are searched as one array, for speed."""
+    entries = np.frombuffer(tokens.GAP.join([b"", *pages]), np.uint64)
+    if not len(entries):
+        return []
+    keys, steps = entries >> tokens.KEY_SHIFT, entries.astype(np.uint8)
+    found = [_find_phrase(phrase, keys, steps) for phrase in query.phrases]
+    firsts, lasts = (np.concatenate(ends) for ends in zip(*found, strict=True))
+
+    word_entries = (steps & tokens.NEXT_WORD).astype(bool).nonzero()[0]
+    starts = _place(word_entries, entries, firsts, is_end=False)
+    ends = _place(word_entries, entries, lasts, is_end=True)
+    starts, ends = _outermost(starts, ends)
+
+    page_entries = [0, *accumulate(len(page) // entries.itemsize + 1 for page in pages)]
+    page_starts = word_entries.searchsorted(page_entries) * _PARTS
+    bounds = starts.searchsorted(page_starts).tolist()
+    results = []
+    for origin, (low, high) in zip(page_starts.tolist(), pairwise(bounds), strict=False):
+        shown = slice(low, high if limit is None else min(high, low + limit))
+        matches = [
+            Match(*divmod(start - origin, _PARTS), *divmod(end - origin, _PARTS))
+            for start, end in zip(starts[shown].tolist(), ends[shown].tolist(), strict=True)
+        ]
+        results.append(Matches(high - low, matches))
+    return results
+
+
+def _find_phrase(
+    phrase: Phrase, keys: NDArray[np.uint64], steps: NDArray[np.uint8]
+) -> tuple[Numbers, Numbers]:
+    """The entries at which each occurrence begins and ends."""
+    held = [reduce(np.logical_or, (keys == tokens.key(f) for f in forms)).nonzero()[0] for forms in phrase]
+    firsts = lasts = held[0]
+    if len(held) > 1:
+        position_entries = (steps & tokens.NEXT_POSITION).view(bool).nonzero()[0]
+        for candidates in held[1:]:
+            if not len(candidates):
+                return candidates, candidates
+            positions = position_entries.searchsorted(candidates, "right")
+            wanted = position_entries.searchsorted(lasts, "right") + 1
+            nearest = positions.searchsorted(wanted).clip(max=len(positions) - 1)
+            follows = positions[nearest] == wanted
+            firsts, lasts = firsts[follows], candidates[nearest[follows]]
+    return firsts, lasts
+
+
+def _place(word_entries: Numbers, entries: NDArray[np.uint64], which: Numbers, *, is_end: bool) -> Numbers:
+    """Word and part as one number that sorts in reading order."""
+    fields = entries[which].astype(np.int64)
+    words = word_entries.searchsorted(which, "right") - 1
+    parts = fields >> tokens.PART_SHIFT & tokens.WHOLE_WORD
+    is_whole = parts == tokens.WHOLE_WORD
+    if not is_end:
+        return words * _PARTS + parts * ~is_whole
+    further = fields >> tokens.FURTHER_SHIFT & tokens.MOST_FURTHER_WORDS
+    # A broken word ends with the first part of its last piece.
+    return (words + further) * _PARTS + parts * (is_whole | (further == 0))
+
+
+def _outermost(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
+    """Sorts matches, and drops each that lies inside another."""
+    order = np.lexsort((-ends, starts))
+    starts, ends = starts[order], ends[order]
+    reaches_further = np.ones(len(ends), bool)
+    reaches_further[1:] = ends[1:] > np.maximum.accumulate(ends)[:-1]
+    return starts[reaches_further], ends[reaches_further]

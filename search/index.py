@@ -1,0 +1,125 @@
+"""The index of pages in OpenSearch. It is derived from PostgreSQL and holds no text to give back."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+
+from search.engine import client
+from search.models import Installation, Source
+
+_ROW_GAP = 1000  # positions between table rows; more than any nearness
+_RETRY_SECONDS = (0.5, 2, 8)
+
+_DEFINITION = {
+    "settings": {
+        "number_of_shards": 1,
+        "auto_expand_replicas": "0-1",
+        "soft_deletes.retention_lease.period": "0s",
+        "merge.policy.expunge_deletes_allowed": 0,
+        "analysis": {
+            "tokenizer": {"positions": {"type": "whitespace", "max_token_length": 32_000}},
+            "filter": {
+                "stack": {"type": "pattern_capture", "preserve_original": False, "patterns": ["([^|]+)"]}
+            },
+            "analyzer": {"tokens": {"tokenizer": "positions", "filter": ["stack"]}},
+        },
+    },
+    "mappings": {
+        "dynamic": "strict",
+        "_source": {"enabled": False, "recovery_source_enabled": False},
+        "properties": {
+            "text": {"type": "text", "analyzer": "tokens", "position_increment_gap": _ROW_GAP},
+            "page": {"type": "long", "index": False},
+            "source": {"type": "keyword"},
+            "collections": {"type": "keyword"},
+            "rule": {"type": "keyword"},
+            "year_from": {"type": "short"},
+            "year_to": {"type": "short"},
+        },
+    },
+}
+
+
+class IndexingError(Exception):
+    """OpenSearch took the request, but not all of it."""
+
+
+class Write(NamedTuple):
+    page_id: int
+    request: bytes
+
+
+@cache
+def alias() -> str:
+    return f"kildesok-{Installation.objects.get().id:x}"
+
+
+def exists() -> bool:
+    return bool(client().indices.exists_alias(name=alias()))
+
+
+def create() -> None:
+    client().indices.create(index=f"{alias()}-1", body={**_DEFINITION, "aliases": {alias(): {}}})
+
+
+def put(
+    page_id: int, version: int, rule_id: int, source: Source, years: Sequence[int | None], rows: list[str]
+) -> Write:
+    """`years` are the page's own; where it has none, its source's count."""
+    year_from, year_to = (source.year_from, source.year_to) if years[0] is None else years
+    document = {
+        "text": rows,
+        "page": page_id,
+        "source": source.id,
+        "collections": source.lineage,
+        "rule": rule_id,
+        "year_from": year_from,
+        "year_to": year_to,
+    }
+    return Write(page_id, _action("index", page_id, version) + msgspec.json.encode(document) + b"\n")
+
+
+def delete(page_id: int, version: int) -> Write:
+    return Write(page_id, _action("delete", page_id, version))
+
+
+def write(writes: Sequence[Write]) -> dict[int, str]:
+    """Sends the writes, and returns the error of each page that was not taken."""
+    errors: dict[int, str] = {}
+    for pause in (*_RETRY_SECONDS, None):
+        if not writes:
+            break
+        body = b"".join([one.request for one in writes])
+        answer = client().bulk(
+            body=body, index=alias(), require_alias=True, filter_path="items.*.status,items.*.error.reason"
+        )
+        busy = []
+        for one, item in zip(writes, answer["items"], strict=True):
+            [outcome] = item.values()
+            if outcome["status"] == 429 and pause:
+                busy.append(one)
+            elif "error" in outcome and outcome["status"] != 409:  # 409: a newer version is there.
+                errors[one.page_id] = outcome["error"]["reason"]
+        if (writes := busy) and pause:
+            time.sleep(pause)
+    return errors
+
+
+def refresh() -> None:
+    """Makes all that is written searchable."""
+    if client().indices.refresh(index=alias())["_shards"]["failed"]:
+        raise IndexingError("A part of the index could not be refreshed.")
+
+
+def expunge() -> None:
+    """Rewrites the parts of the index that still hold deleted pages' words."""
+    client().indices.flush(index=alias())
+    client().indices.forcemerge(index=alias(), only_expunge_deletes=True, request_timeout=3600)
+    refresh()
+
+
+def _action(verb: str, page_id: int, version: int) -> bytes:
+    return f'{{"{verb}":{{"_id":"{page_id}","version":{version},"version_type":"external_gte"}}}}\n'.encode()

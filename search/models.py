@@ -1,0 +1,205 @@
+"""The record: sources, their pages, and what remains to be done to them."""
+
+import secrets
+
+from django.conf.global_settings import LANGUAGES
+from django.db import models
+from django.db.models.functions import Now
+
+from search.transcript import Transcript
+
+_LANGUAGES = {**dict(LANGUAGES), "no": "Norwegian", "se": "Northern Sámi", "fo": "Faroese", "la": "Latin"}
+
+
+def random_id() -> int:
+    return secrets.randbits(63)
+
+
+def public_id(page_id: int) -> str:
+    return f"{page_id:016x}"
+
+
+class Installation(models.Model):
+    """One row. Its id names the index, so that installations can share an OpenSearch."""
+
+    id = models.BigIntegerField(primary_key=True, default=random_id)
+    tokens_version = models.IntegerField(default=0)
+
+
+class AccessRule(models.Model):
+    class Audience(models.TextChoices):
+        PUBLIC = "public"
+        MEMBERS = "members"
+        STAFF = "staff"
+
+    audience = models.CharField(choices=Audience, unique=True)
+
+    def __str__(self) -> str:
+        return self.get_audience_display()
+
+
+class Collection(models.Model):
+    """An archive, or a series inside an archive or another series."""
+
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    name = models.TextField()
+    slug = models.SlugField(max_length=120, unique=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["parent", "name"], nulls_distinct=False, name="one_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Dated(models.Model):
+    period = models.TextField(default="", db_default="", blank=True)
+    year_from = models.SmallIntegerField(null=True)
+    year_to = models.SmallIntegerField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Source(Dated):
+    slug = models.SlugField(max_length=120, unique=True)
+    title = models.TextField()
+    collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="sources")
+    lineage = models.JSONField(default=list, help_text="The ids of its archive and series, outermost first.")
+    reference = models.TextField(blank=True)
+    creator = models.TextField(blank=True)
+    place = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    kind = models.TextField(blank=True)
+    rights = models.TextField(blank=True)
+    credit = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    rule = models.ForeignKey(AccessRule, models.PROTECT)
+    page_count = models.IntegerField(default=0)
+    descriptions = models.JSONField(
+        default=dict, help_text="What each origin said; the fields come from this."
+    )
+    identifier = models.TextField(blank=True, db_index=True)
+    location = models.TextField(blank=True, help_text="Where it was last loaded from.")
+    folder = models.TextField(blank=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """What is known of it, as it is shown to readers."""
+        code = self.language
+        names = ("period", "reference", "creator", "place", "kind", "language", "rights")
+        known = {name: getattr(self, name) for name in names} | {"language": _LANGUAGES.get(code, code)}
+        return {name.title(): value for name, value in known.items() if value}
+
+
+class FormerSlug(models.Model):
+    slug = models.SlugField(max_length=120, primary_key=True)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="former_slugs")
+
+
+class Page(Dated):
+    """Its own date, where it has one, overrides its source's."""
+
+    id = models.BigIntegerField(primary_key=True, default=random_id)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="pages", db_index=False)
+    rule = models.ForeignKey(AccessRule, models.PROTECT, db_index=False, related_name="+")
+    version = models.IntegerField(default=1, help_text="Raised by each change, and sent to the index.")
+    number = models.IntegerField()
+    original_number = models.IntegerField(
+        null=True, help_text="Its place in the whole that it was taken from."
+    )
+    stem = models.TextField(db_collation="C")
+    file_digest = models.BigIntegerField()
+    text_digest = models.BigIntegerField(db_index=True)
+    width = models.IntegerField()
+    height = models.IntegerField()
+    scan_origin = models.TextField(
+        default="", help_text="The image file; empty if the page has no local scan."
+    )
+    scan_stamp = models.TextField(default="", help_text="Changes when that file may have.")
+    scan_digest = models.BigIntegerField(null=True, help_text="Of the file's ends, to recognise it cheaply.")
+    scan_orientation = models.SmallIntegerField(default=1)
+    scan_dpi = models.FloatField(null=True)
+    pyramid = models.TextField(default="", db_default="", help_text="Its name in the storage, once made.")
+    remote_scan = models.JSONField(null=True, help_text="The image on another archive's server.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["source", "number"]),
+            models.Index(fields=["scan_digest"], condition=models.Q(scan_digest__isnull=False), name="scans"),
+        ]
+
+    @property
+    def public_id(self) -> str:
+        return public_id(self.id)
+
+    @property
+    def has_scan(self) -> bool:
+        return bool(self.scan_origin or self.remote_scan)
+
+
+class Text(models.Model):
+    """The served text of a page, and its tokens."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True)
+    packed = models.BinaryField()
+    tokens = models.BinaryField()
+
+    @property
+    def transcript(self) -> Transcript:
+        return Transcript.unpack(self.packed)
+
+
+class Delivery(models.Model):
+    """A page's transcription file as it was delivered, compressed with Zstandard."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True)
+    compressed = models.BinaryField()
+
+
+class Work(models.Model):
+    """Something that remains to be done to a page. It outlives the page, to see it out of the index."""
+
+    class Stage(models.IntegerChoices):
+        INDEX = 1
+        PYRAMID = 2
+        ALIGN = 3
+
+    page_id = models.BigIntegerField()
+    source_id = models.BigIntegerField()
+    stage = models.SmallIntegerField(choices=Stage)
+    version = models.IntegerField(help_text="The page's version when this was asked for.")
+    withholds = models.BooleanField(
+        db_default=False, help_text="The page is not searched until this is done."
+    )
+    attempts = models.SmallIntegerField(db_default=0)
+    error = models.TextField(db_default="")
+    due = models.DateTimeField(db_default=Now())
+    holder = models.IntegerField(null=True, help_text="The database session that is doing it.")
+    held_since = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["page_id", "stage"], name="once_a_stage")]
+        indexes = [
+            models.Index(fields=["stage", "id"]),
+            models.Index(fields=["source_id"], condition=models.Q(withholds=True), name="withheld"),
+        ]
+
+
+class Change(models.Model):
+    """The log that harvesters follow. Of a removed source, its Delete is all that is left."""
+
+    class Kind(models.TextChoices):
+        CREATE = "Create"
+        UPDATE = "Update"
+        DELETE = "Delete"
+
+    source_id = models.BigIntegerField(db_index=True)
+    slug = models.TextField()
+    kind = models.CharField(choices=Kind)
+    time = models.DateTimeField()

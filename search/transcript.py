@@ -1,0 +1,165 @@
+"""A page's text with its geometry: the one value that every reader gives and every view shows.
+
+It is held in columns, not as an object a word, so that a newspaper page packs and unpacks in
+microseconds. Words are numbered through the page from 0, in reading order.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Self
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Box = tuple[int, int, int, int]
+"""x, y, width and height on the canvas."""
+Transform = tuple[float, float, float, float, float, float]
+"""From the file's coordinates to the canvas: x' = ax + by + c, y' = dx + ey + f."""
+
+FORMAT = 1
+
+# A line's flags.
+STARTS_BLOCK = 1
+STARTS_ROW = 2  # It opens a table row or follows a table, so no phrase runs into it.
+ESTIMATED = 4  # Its word boxes are our own, not the file's.
+ALIGNED = 8  # The estimate has been fitted to the ink.
+BROKEN = 16  # Its last word goes on in the next line.
+HALVES_ARE_WORDS = 32  # With BROKEN: the hyphen may be a real one, or a stray mark.
+COMPOUND = 64  # With both: it most likely is, as in "Nord-/Trøndelag".
+
+
+class Cell(msgspec.Struct, array_like=True, frozen=True):
+    table: int
+    row: int
+    column: int
+    rows: int = 1
+    columns: int = 1
+
+
+class Span(msgspec.Struct, array_like=True, frozen=True):
+    """Something said of `count` words from `word` on: another reading of them, or their kind of name."""
+
+    word: int
+    count: int
+    value: str
+
+
+class Shape(msgspec.Struct, array_like=True, frozen=True):
+    """A line's outline and baseline as x, y, x, y, …; either may be empty."""
+
+    polygon: list[int]
+    baseline: list[int]
+
+
+class Details(msgspec.Struct, array_like=True):
+    """What showing a hit does not need, and so is unpacked only on demand."""
+
+    line_ids: list[str]
+    shapes: dict[int, Shape]
+    cells: dict[int, Cell]
+    alternatives: list[Span]
+    mentions: list[Span]
+    boxed_words: list[int]
+    """In lines that are otherwise estimated, the words whose boxes are the file's."""
+
+
+class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
+    format: int = FORMAT
+    lines: list[str]
+    """Each line's words, with one space between them."""
+    flags: bytes
+    packed_starts: bytes
+    packed_corners: bytes
+    """Left, top, right and bottom in the file's coordinates: of each word, then of each line."""
+    packed_details: msgspec.Raw
+    size: tuple[float, float] | None
+    """The page's width and height in the file's coordinates, where the file gives them."""
+    units_per_inch: int | None = None
+    canvas: tuple[int, int] = (1, 1)
+    transform: Transform | None = None
+    """None where the text cannot be placed on the canvas; it then has no boxes."""
+
+    def pack(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    @staticmethod
+    def unpack(packed: bytes | memoryview) -> "Transcript":
+        return _DECODER.decode(packed)
+
+    @cached_property
+    def details(self) -> Details:
+        return msgspec.msgpack.decode(self.packed_details, type=Details)
+
+    @cached_property
+    def starts(self) -> memoryview:
+        """The number of each line's first word, and last the count of words."""
+        return memoryview(self.packed_starts).cast("I")
+
+    @cached_property
+    def _corners(self) -> memoryview:
+        is_narrow = len(self.packed_corners) == 8 * (self.word_count + len(self.lines))
+        return memoryview(self.packed_corners).cast("H" if is_narrow else "I")
+
+    @property
+    def word_count(self) -> int:
+        return self.starts[-1]
+
+    def words(self) -> list[str]:
+        return " ".join(self.lines).split()
+
+    def corners(self) -> NDArray[np.float64]:
+        return np.array(self._corners, np.float64).reshape(-1, 4)
+
+    def with_corners(self, corners: ArrayLike, flags: bytes) -> Self:
+        return msgspec.structs.replace(self, packed_corners=pack_corners(corners), flags=flags)
+
+    def line_of(self, word: int) -> int:
+        return bisect_right(self.starts, word) - 1
+
+    def line_box(self, line: int) -> Box | None:
+        return self.box(self.word_count + line, self.word_count + line)
+
+    def boxes(self, first: int, last: int) -> Iterator[Box]:
+        """One box for each line that the words from `first` to `last` touch."""
+        starts = self.starts
+        line = self.line_of(first)
+        while first <= last:
+            line += 1
+            if box := self.box(first, min(last, starts[line] - 1)):
+                yield box
+            first = starts[line]
+
+    def box(self, first: int, last: int) -> Box | None:
+        """The box on the canvas around the words from `first` to `last`."""
+        if self.transform is None:
+            return None
+        corners = self._corners[4 * first : 4 * last + 4]
+        if first == last:
+            left, top, right, bottom = corners
+        else:
+            left, top = min(corners[::4]), min(corners[1::4])
+            right, bottom = max(corners[2::4]), max(corners[3::4])
+        if not right and not bottom:  # The file gave no position.
+            return None
+        a, b, c, d, e, f = self.transform
+        x, width = _clamped(a * left + b * top + c, a * right + b * bottom + c, self.canvas[0])
+        y, height = _clamped(d * left + e * top + f, d * right + e * bottom + f, self.canvas[1])
+        return x, y, width, height
+
+
+_DECODER = msgspec.msgpack.Decoder(Transcript)
+
+
+def pack_corners(corners: ArrayLike) -> bytes:
+    whole = np.rint(np.clip(corners, 0, 2**31))
+    return whole.astype("<u2" if whole.max(initial=0) < 2**16 else "<u4").tobytes()
+
+
+def _clamped(one: float, other: float, limit: int) -> tuple[int, int]:
+    start, end = (round(one), round(other)) if one < other else (round(other), round(one))
+    if 0 <= start < end <= limit:
+        return start, end - start
+    start = min(max(start, 0), limit - 1)
+    return start, max(min(end, limit) - start, 1)

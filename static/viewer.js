@@ -1,0 +1,191 @@
+// The page view: deep zoom, stepping through hits, and pairing each line of the text with its place on the scan.
+"use strict";
+(() => {
+  const libraryAddress = document.currentScript.dataset.library;
+  const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const LINE_PIXELS = 30; // How high a hit is shown, to be easily read.
+  let library, open;
+
+  const loadLibrary = () =>
+    (library ??= new Promise((onload, onerror) =>
+      document.head.append(Object.assign(document.createElement("script"), { src: libraryAddress, onload, onerror })),
+    ));
+
+  const boxOf = (rect) => ["x", "y", "width", "height"].map((side) => rect[side].baseVal.value);
+
+  /** The scan in OpenSeadragon, measured so that one unit of its viewport is one pixel of the canvas. */
+  class Scan {
+    constructor(section, { onOpen, onPoint }) {
+      this.marks = section.querySelector(".marks");
+      const { width, height } = this.marks.viewBox.baseVal;
+      this.lines = [...this.marks.querySelectorAll(".line")].map((rect) => [rect.dataset.line, boxOf(rect)]);
+      const element = Object.assign(document.createElement("div"), { className: "deep" });
+      section.prepend(element);
+      const viewer = (this.viewer = OpenSeadragon({
+        element,
+        drawer: "canvas", // WebGL cannot draw other archives' images unless they allow it.
+        tileSources: { tileSource: JSON.parse(section.querySelector("#tile-source").textContent), width },
+        showNavigationControl: false,
+        maxZoomPixelRatio: 3,
+        visibilityRatio: 1,
+        minZoomImageRatio: 1,
+        animationTime: isCalm ? 0 : 0.6,
+        gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
+      }));
+      this.page = new OpenSeadragon.Rect(0, 0, width, height);
+      viewer.canvas.append(this.marks);
+      viewer.canvas.setAttribute("role", "application");
+      viewer.canvas.setAttribute("aria-label", "The scan. Move with the arrow keys, and zoom with plus and minus.");
+
+      const follow = () => {
+        const view = viewer.viewport.getBounds(true);
+        this.marks.setAttribute("viewBox", `${view.x} ${view.y} ${view.width} ${view.height}`);
+      };
+      for (const name of ["viewport-change", "after-resize"]) viewer.addHandler(name, follow);
+      viewer.addHandler("open", () => {
+        this.isOpen = true;
+        onOpen();
+        follow();
+      });
+      const failure = section.querySelector(".failure");
+      for (const name of ["open-failed", "tile-load-failed"]) viewer.addHandler(name, () => (failure.hidden = false));
+      viewer.addHandler("tile-loaded", () => (failure.hidden = true));
+      viewer.addHandler("canvas-key", (event) => (event.preventDefaultAction = /^[rf]$/i.test(event.originalEvent.key)));
+      viewer.addHandler("canvas-click", ({ quick, position }) => quick && onPoint(this.lineAt(position)));
+      element.addEventListener("pointermove", (event) => {
+        if (event.pointerType !== "mouse" || event.buttons) return;
+        const { left, top } = element.getBoundingClientRect();
+        onPoint(this.lineAt(new OpenSeadragon.Point(event.clientX - left, event.clientY - top)));
+      });
+      section.querySelector(".zoom").addEventListener("click", ({ target }) => {
+        if (target.dataset.zoom === "whole") viewer.viewport.goHome();
+        else if (target.dataset.zoom) viewer.viewport.zoomBy(target.dataset.zoom === "in" ? 1.6 : 1 / 1.6).applyConstraints();
+      });
+    }
+
+    /** Lines of handwriting overlap, so the one whose middle is nearest wins. */
+    lineAt(pixel) {
+      const point = this.viewer.viewport.pointFromPixel(pixel, true);
+      const away = ([, [, y, , height]]) => Math.abs(point.y - y - height / 2);
+      const under = this.lines.filter(([, box]) => new OpenSeadragon.Rect(...box).containsPoint(point));
+      return under.sort((one, other) => away(one) - away(other))[0]?.[0];
+    }
+
+    around(selector) {
+      const boxes = [...this.marks.querySelectorAll(selector)].map((rect) => new OpenSeadragon.Rect(...boxOf(rect)));
+      return boxes.length && this.isOpen ? [boxes.reduce((all, box) => all.union(box)), boxes[0]] : [];
+    }
+
+    /** Shows the hit large enough to read, with the whole width of the page if that is large enough. */
+    showHit(number, immediately) {
+      const [all, first] = this.around(`[data-hit="${number}"]`);
+      if (!all) return;
+      const { viewport } = this.viewer;
+      const pane = viewport.getContainerSize();
+      const readable = Math.min((pane.x * Math.min(first.height, first.width * 1.5)) / LINE_PIXELS, this.page.width);
+      const needed = Math.max(all.width, (all.height * pane.x) / pane.y) * 1.1;
+      const isFarApart = needed > readable * 2.5; // As when it runs from the foot of one column to the head of the next.
+      viewport.zoomTo(1 / (isFarApart ? Math.max(readable, first.width * 1.1) : Math.max(readable, needed)), null, immediately);
+      viewport.panTo((isFarApart ? first : all).getCenter(), immediately).applyConstraints(immediately);
+    }
+
+    showLine(number) {
+      const [line] = this.around(`[data-line="${number}"]`);
+      const { viewport } = this.viewer;
+      if (!line) return;
+      const view = viewport.getBounds();
+      const centre = line.getCenter();
+      if (view.containsPoint(centre)) return;
+      const isBeside = centre.x < view.x || centre.x > view.x + view.width;
+      viewport.panTo(new OpenSeadragon.Point(isBeside ? centre.x : view.getCenter().x, centre.y)).applyConstraints();
+    }
+  }
+
+  class Desk {
+    constructor(element) {
+      this.element = element;
+      this.hit = Number(element.querySelector("#hit-number")?.textContent ?? 0);
+      this.hits = Number([...element.querySelectorAll("mark[data-hit]")].at(-1)?.dataset.hit ?? 0);
+      element.addEventListener("click", (event) => this.step(event), { capture: true });
+      this.scrollTo(`mark[data-hit="${this.hit}"]`, "center");
+      document.fonts.ready.then(() => this.scrollTo(`mark[data-hit="${this.hit}"]`, "center"));
+      const section = element.querySelector(".scan");
+      if (section) loadLibrary().then(() => this.openScan(section), () => section.classList.add("is-plain"));
+    }
+
+    openScan(section) {
+      if (!section.isConnected) return;
+      this.scan = new Scan(section, {
+        onOpen: () => this.scan.showHit(this.hit, true),
+        onPoint: (line) => this.activate(line) && this.scrollTo(`span[data-line="${line}"]`, "nearest"),
+      });
+      const point = ({ target }) => {
+        const line = target.closest(".line")?.dataset.line;
+        if (this.activate(line)) this.scan.showLine(line);
+      };
+      const text = this.element.querySelector(".text");
+      text.addEventListener("click", point);
+      text.addEventListener("pointermove", (event) => event.pointerType === "mouse" && point(event));
+    }
+
+    /** Marks a line in both panes. False if there is nothing new to show. */
+    activate(line) {
+      if (line === this.line) return false;
+      this.line = line;
+      this.give("active", `[data-line="${line}"]`);
+      return line !== undefined;
+    }
+
+    give(name, selector) {
+      for (const one of this.element.querySelectorAll(`.${name}`)) one.classList.remove(name);
+      for (const one of this.element.querySelectorAll(selector)) one.classList.add(name);
+    }
+
+    scrollTo(selector, block) {
+      this.element.querySelector(selector)?.scrollIntoView({ block, inline: "nearest" });
+    }
+
+    /** The links work by themselves; for a hit on the same page, nothing need be fetched. */
+    step(event) {
+      const link = event.target.closest("#previous-hit, #next-hit");
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const wanted = this.hit + (link.id === "next-hit" ? 1 : -1);
+      if (wanted < 1 || wanted > this.hits) {
+        if (link.href) htmx.ajax("GET", link.href, { source: link, target: "#main", push: "true", headers: { "HX-Boosted": "true" } });
+        return;
+      }
+      this.hit = wanted;
+      history.replaceState(history.state, "", this.addressOf(wanted));
+      this.element.querySelector("#hit-number").textContent = wanted;
+      this.give("current", `[data-hit="${wanted}"]`);
+      this.aim("#previous-hit", wanted > 1 ? this.addressOf(wanted - 1) : this.element.dataset.earlier);
+      this.aim("#next-hit", wanted < this.hits ? this.addressOf(wanted + 1) : this.element.dataset.later);
+      this.scrollTo(`mark[data-hit="${wanted}"]`, "center");
+      this.scan?.showHit(wanted, false);
+    }
+
+    addressOf(hit) {
+      const address = new URL(location);
+      address.searchParams.set("hit", hit);
+      return address.href;
+    }
+
+    aim(selector, address) {
+      const link = this.element.querySelector(selector);
+      link.ariaDisabled = address ? null : "true";
+      if (address) link.href = address;
+      else link.removeAttribute("href");
+    }
+  }
+
+  const refresh = () => {
+    const element = document.querySelector(".desk");
+    if (open?.element === element) return;
+    open?.scan?.viewer.destroy();
+    open = element && new Desk(element);
+  };
+  for (const name of ["htmx:afterSettle", "htmx:historyRestore"]) document.addEventListener(name, () => setTimeout(refresh));
+  refresh();
+})();

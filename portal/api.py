@@ -1,7 +1,7 @@
 """The JSON API. The schemas describe the answers; msgspec writes them, several times faster than validating."""
 
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 import msgspec
 from django.conf import settings
@@ -16,6 +16,7 @@ from search.query import QueryError
 from search.transcript import Box, Transcript
 
 api = NinjaAPI(title="Kildesøk", version="1", docs_url=None)
+HEADERS = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
 _MOST = 100
 _SEARCH_PARAMETERS = {
     "s": ("string", 'Words and "phrases".'),
@@ -117,14 +118,14 @@ def unforeseen(request: HttpRequest, error: Any) -> HttpResponse:
 )
 def search(request: HttpRequest) -> HttpResponse:
     """Finds pages, and the hits on each with their boxes."""
-    asked = Asked(reader_of(request), request.GET)
+    return _answer(search_answer(Asked(reader_of(request), request.GET.dict())))
+
+
+def search_answer(asked: Asked) -> dict[str, Any]:
     size = asked.number("size", f"The size must be a number from 0 to {_MOST}.", 0, _MOST)
     hits = asked.number("hits", f"The number of hits must be from 0 to {_MOST}.", 0, _MOST)
     found = asked.search(size=20 if size is None else size, hit_limit=3 if hits is None else hits)
-    base, marking = (
-        settings.BASE_URL,
-        urlencode({name: asked.get(name) for name in ("s", "exact") if asked.get(name)}),
-    )
+    base, marking = settings.BASE_URL, f"s={quote_plus(asked.text)}{'&exact=1' * asked.is_on('exact')}"
     results = [
         {
             "source": one.slug,
@@ -138,9 +139,7 @@ def search(request: HttpRequest) -> HttpResponse:
         }
         for one in found.results
     ]
-    return _answer(
-        {"total": found.total, "undated": found.undated, "partial": found.is_partial, "results": results}
-    )
+    return {"total": found.total, "undated": found.undated, "partial": found.is_partial, "results": results}
 
 
 @api.get("/sources/{slug:slug}/pages/{int:number}", response={200: Page, 404: Problem})
@@ -156,7 +155,7 @@ def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         {
             "type": span.value,
             "text": " ".join(words[span.word : span.word + span.count]).strip(".,;:"),
-            "boxes": list(transcript.boxes(span.word, span.word + span.count - 1)),
+            "boxes": transcript.boxes(span.word, span.word + span.count - 1),
             "place": None,
         }
         for span in transcript.details.mentions
@@ -187,5 +186,4 @@ def _lines(transcript: Transcript) -> list[dict[str, Any]]:
 
 
 def _answer(body: object, status: int = 200) -> HttpResponse:
-    headers = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
-    return HttpResponse(msgspec.json.encode(body), status=status, headers=headers)
+    return HttpResponse(msgspec.json.encode(body), status=status, headers=HEADERS)

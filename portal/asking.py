@@ -1,10 +1,9 @@
 """The parameters of a search, as the result page and the API both take them."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
-from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from search import query, results
 from search.gate import Reader
@@ -19,7 +18,7 @@ _NO_SUCH = 0  # An id that nothing has: a closed source and a missing one give t
 @dataclass
 class Asked:
     reader: Reader
-    parameters: QueryDict
+    parameters: Mapping[str, str]
 
     @property
     def text(self) -> str:
@@ -50,7 +49,7 @@ class Asked:
     def number(self, name: str, complaint: str, least: int, most: int) -> int | None:
         if not (text := self.get(name)):
             return None
-        if not re.fullmatch(r"[0-9]{1,10}", text) or not least <= int(text) <= most:
+        if not (text.isdecimal() and len(text) <= 10) or not least <= int(text) <= most:
             raise QueryError(complaint)
         return int(text)
 

@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from opensearchpy import OpenSearchException
 
-from search.gate import PUBLIC, reader_of
+from search.gate import has_session
 
 logger = logging.getLogger(__name__)
+_OUTAGES = (OpenSearchException, OperationalError, InterfaceError)
 _POLICY = "default-src 'self'; img-src * data: blob:; connect-src *; style-src 'self' 'unsafe-inline'; base-uri 'none'"
 
 
@@ -19,14 +20,14 @@ class PortalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         # A source can be closed at any moment, so every cache must ask again, and none may share what is not public.
-        is_public = response.status_code < 500 and reader_of(request) == PUBLIC
+        is_public = not has_session(request)
         response.setdefault("Cache-Control", "no-cache" if is_public else "private, no-cache")
         if response.get("Content-Type", "").startswith("text/html"):
             response["Content-Security-Policy"] = _POLICY
         return response
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if not isinstance(exception, OpenSearchException | OperationalError | InterfaceError):
+        if not isinstance(exception, _OUTAGES):
             return None
         logger.error("A service is away: %s", type(exception).__name__)
         detail = (

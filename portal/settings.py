@@ -38,14 +38,13 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "portal.middleware.PortalMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
-    "portal.middleware.PortalMiddleware",
 ]
 ROOT_URLCONF = "portal.urls"
 TEMPLATES = [
@@ -64,7 +63,7 @@ TEMPLATES = [
 ]
 
 _DATABASE = environ.Env.db_url_config(shared.POSTGRESQL.url())
-_DATABASE["OPTIONS"] = {"prepare_threshold": 2, "connect_timeout": 10, **_DATABASE.get("OPTIONS", {})}
+_DATABASE["OPTIONS"] = {"connect_timeout": 10, **_DATABASE.get("OPTIONS", {})}
 DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 OPENSEARCH_URL = lazy(shared.OPENSEARCH.url, str)()  # A local one has no port until it starts.

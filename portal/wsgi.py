@@ -3,4 +3,8 @@ import os
 from django.core.wsgi import get_wsgi_application
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+from portal.shortcut import with_search_shortcut  # noqa: E402 - it needs the models, so Django must be set up
+
+application = with_search_shortcut(_django)

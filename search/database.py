@@ -1,12 +1,16 @@
 """Plain SQL, for the paths where the ORM would cost more than the query."""
 
+import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 import psycopg
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, connections
+from psycopg.pq import ExecStatus
+from psycopg.pq.abc import PGresult
 
 
 class Lock(IntEnum):
@@ -27,10 +31,42 @@ def _cursor() -> Iterator[psycopg.Cursor[Any]]:
 
 
 def rows(sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[Any]:
-    """Runs a statement; one that recurs is prepared, and rows travel in binary."""
+    """Runs a statement; its rows travel in binary."""
     with _cursor() as cursor:
         cursor.execute(sql, parameters, binary=True)
         return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def hot_rows(sql: bytes, *parameters: bytes) -> list[list[Any]]:
+    """Straight through libpq, for the one statement of a search: $1, $2, … are text, and values come as bytes."""
+    wrapper = connections["default"]
+    if wrapper.connection is None:
+        wrapper.ensure_connection()
+    with wrapper.wrap_database_errors:
+        link = wrapper.connection.pgconn
+        result = _checked(link.exec_prepared(_prepared(wrapper.connection, sql), parameters, result_format=1))
+    value, columns = result.get_value, range(result.nfields)
+    return [[value(row, column) for column in columns] for row in range(result.ntuples)]
+
+
+def array(plain_values: Iterable[int | str]) -> bytes:
+    """Numbers or bare words as PostgreSQL's text for an array."""
+    return f"{{{','.join(map(str, plain_values))}}}".encode()
+
+
+@lru_cache(maxsize=256)
+def _prepared(session: psycopg.Connection[Any], sql: bytes) -> bytes:
+    # Planning takes four times as long as running, so plan once; and not for tables that are small just now.
+    session.execute("SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off")
+    name = secrets.token_hex(8).encode()
+    _checked(session.pgconn.prepare(name, sql))
+    return name
+
+
+def _checked(result: PGresult) -> PGresult:
+    if result.status == ExecStatus.FATAL_ERROR:
+        raise psycopg.OperationalError(result.get_error_message())
+    return result
 
 
 def copy(table: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]) -> None:

@@ -43,7 +43,7 @@ def excerpt(transcript: Transcript, match: Match) -> Hit:
         before = before[before.find(" ", -_CONTEXT) + 1 or -_CONTEXT :]
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT].rpartition(" ")[0] or after[:_CONTEXT]
-    return Hit(before, text, after, list(transcript.boxes(match.first_word, match.last_word)))
+    return Hit(before, text, after, transcript.boxes(match.first_word, match.last_word))
 
 
 def _run_on(text: str, flags: int) -> str:

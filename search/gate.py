@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -12,16 +13,22 @@ from search.models import AccessRule, Collection, Page, Source
 
 _MOST_WITHHELD_PAGES = 500  # Past this, the whole source is left out until the index has caught up.
 
-PASSED_RULES = "SELECT id FROM search_accessrule WHERE audience = ANY(%(audiences)s)"
+# $1 is the reader's audiences. The stamp differs whenever the gate does, and never returns to an old value.
+GATE_STATE = """
+    SELECT rules, concat(
+        rules, (SELECT withholdings FROM search_installation), '-', (SELECT count(*) FROM search_work WHERE withholds)
+    ) AS stamp
+    FROM (SELECT array(SELECT id FROM search_accessrule WHERE audience = ANY($1)) OFFSET 0) AS passed (rules)
+"""
 _GATE = f"""
     WITH withheld AS (
         SELECT source_id, count(*) > {_MOST_WITHHELD_PAGES} AS is_whole, array_agg(page_id) AS pages
         FROM search_work WHERE withholds GROUP BY source_id
     )
-    SELECT array({PASSED_RULES}),
-           array(SELECT unnest(pages) FROM withheld WHERE NOT is_whole),
-           array(SELECT source_id FROM withheld WHERE is_whole)
-"""
+    SELECT json_build_array(rules, array(SELECT unnest(pages) FROM withheld WHERE NOT is_whole),
+                            array(SELECT source_id FROM withheld WHERE is_whole), stamp)
+    FROM ({GATE_STATE}) AS state
+""".encode()
 
 
 class Gate(NamedTuple):
@@ -30,6 +37,7 @@ class Gate(NamedTuple):
     rules: list[int]
     withheld_pages: list[int]
     withheld_sources: list[int]
+    stamp: str
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Reader:
         return [audience for audience, passes in belongs.items() if passes]
 
     def gate(self) -> Gate:
-        return Gate(*database.rows(_GATE, {"audiences": self.audiences})[0])
+        return msgspec.json.decode(database.hot_rows(_GATE, database.array(self.audiences))[0][0], type=Gate)
 
     def sources(self) -> QuerySet[Source]:
         return Source.objects.filter(rule__in=self._rules(), page_count__gt=0)
@@ -72,8 +80,12 @@ class Reader:
 PUBLIC = Reader()
 
 
+def has_session(request: HttpRequest) -> bool:
+    return settings.SESSION_COOKIE_NAME in request.COOKIES
+
+
 def reader_of(request: HttpRequest) -> Reader:
-    # Without a session cookie there is no one to look up, and the answer stays the same for all.
-    if settings.SESSION_COOKIE_NAME not in request.COOKIES or not request.user.is_authenticated:
+    # Without a session there is no one to look up, and the answer stays the same for all.
+    if not has_session(request) or not request.user.is_authenticated:
         return PUBLIC
     return Reader(is_member=True, is_staff=request.user.is_staff)

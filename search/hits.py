@@ -15,6 +15,18 @@ Numbers = NDArray[np.int64]
 _PARTS = tokens.WHOLE_WORD + 1
 
 
+def _offsets() -> Numbers:
+    """For every value of an entry's fields, how far from its word's beginning its form starts, and ends."""
+    fields = np.arange(1 << tokens.KEY_SHIFT)
+    parts, further = fields >> tokens.PART_SHIFT & tokens.WHOLE_WORD, fields >> tokens.FURTHER_SHIFT & tokens.MOST_FURTHER_WORDS
+    is_whole = parts == tokens.WHOLE_WORD
+    # A broken word ends with the first part of its last piece.
+    return np.array([parts * ~is_whole, further * _PARTS + parts * (is_whole | (further == 0))])
+
+
+_OFFSETS, _START_AND_END = _offsets(), np.array([[0], [1]])
+
+
 class Match(NamedTuple):
     """From one part of a word to a part of the same or a later word."""
 
@@ -35,26 +47,22 @@ def find(query: Query, pages: Sequence[bytes], limit: int | None = None) -> list
     if not len(entries):
         return []
     keys, steps = entries >> tokens.KEY_SHIFT, entries.astype(np.uint8)
-    found = [_find_phrase(phrase, keys, steps) for phrase in query.phrases]
-    firsts, lasts = (np.concatenate(ends) for ends in zip(*found, strict=True))
-
     word_entries = (steps & tokens.NEXT_WORD).astype(bool).nonzero()[0]
-    starts = _place(word_entries, entries, firsts, is_end=False)
-    ends = _place(word_entries, entries, lasts, is_end=True)
-    starts, ends = _outermost(starts, ends)
+    found = np.concatenate([_find_phrase(phrase, keys, steps) for phrase in query.phrases], axis=1)
+    # Word and part as one number that sorts in reading order; words count from 1 here.
+    places = word_entries.searchsorted(found, "right") * _PARTS + _OFFSETS[_START_AND_END, entries.view("<u2")[found * 4]]
+    starts, ends = _outermost(*places)
 
-    page_entries = [0, *accumulate(len(page) // entries.itemsize + 1 for page in pages)]
-    page_starts = word_entries.searchsorted(page_entries) * _PARTS
-    bounds = starts.searchsorted(page_starts).tolist()
-    results = []
-    for origin, (low, high) in zip(page_starts.tolist(), pairwise(bounds), strict=False):
-        shown = slice(low, high if limit is None else min(high, low + limit))
-        matches = [
-            Match(*divmod(start - origin, _PARTS), *divmod(end - origin, _PARTS))
-            for start, end in zip(starts[shown].tolist(), ends[shown].tolist(), strict=True)
-        ]
-        results.append(Matches(high - low, matches))
-    return results
+    page_entries = [0, *accumulate([len(page) // entries.itemsize + 1 for page in pages])]
+    page_starts = (word_entries.searchsorted(page_entries) + 1) * _PARTS
+    bounds, firsts, lasts = starts.searchsorted(page_starts).tolist(), memoryview(starts), memoryview(ends)
+    return [
+        Matches(
+            high - low,
+            [Match(*divmod(firsts[n] - origin, _PARTS), *divmod(lasts[n] - origin, _PARTS)) for n in range(low, high)[:limit]],
+        )
+        for origin, (low, high) in zip(page_starts.tolist(), pairwise(bounds), strict=False)
+    ]
 
 
 def _find_phrase(
@@ -76,21 +84,10 @@ def _find_phrase(
     return firsts, lasts
 
 
-def _place(word_entries: Numbers, entries: NDArray[np.uint64], which: Numbers, *, is_end: bool) -> Numbers:
-    """Word and part as one number that sorts in reading order."""
-    fields = entries[which].astype(np.int64)
-    words = word_entries.searchsorted(which, "right") - 1
-    parts = fields >> tokens.PART_SHIFT & tokens.WHOLE_WORD
-    is_whole = parts == tokens.WHOLE_WORD
-    if not is_end:
-        return words * _PARTS + parts * ~is_whole
-    further = fields >> tokens.FURTHER_SHIFT & tokens.MOST_FURTHER_WORDS
-    # A broken word ends with the first part of its last piece.
-    return (words + further) * _PARTS + parts * (is_whole | (further == 0))
-
-
 def _outermost(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
     """Sorts matches, and drops each that lies inside another."""
+    if not (ends[:-1] >= starts[1:]).any():
+        return starts, ends
     order = np.lexsort((-ends, starts))
     starts, ends = starts[order], ends[order]
     reaches_further = np.ones(len(ends), bool)

@@ -35,7 +35,7 @@ _DEFINITION = {
             "page": {"type": "long", "index": False},
             "source": {"type": "keyword"},
             "collections": {"type": "keyword"},
-            "rule": {"type": "keyword"},
+            "rule": {"type": "keyword", "doc_values": False},
             "year_from": {"type": "short"},
             "year_to": {"type": "short"},
         },

@@ -24,6 +24,7 @@ class Installation(models.Model):
 
     id = models.BigIntegerField(primary_key=True, default=random_id)
     tokens_version = models.IntegerField(default=0)
+    withholdings = models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")
 
 
 class AccessRule(models.Model):

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import chain
 
+from django.utils.functional import cached_property
+
 from search import folding
 
 LONGEST_QUERY = 1000
@@ -26,7 +28,7 @@ class Query:
     terms: tuple[tuple[Phrase, ...], ...]
     """A page must have every term, and any one of a term's phrases will do."""
 
-    @property
+    @cached_property
     def phrases(self) -> list[Phrase]:
         return list(dict.fromkeys(chain.from_iterable(self.terms)))
 

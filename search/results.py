@@ -2,22 +2,29 @@
 
 from typing import Any, NamedTuple
 
+import msgspec
+
 from search import database, hits
 from search.excerpts import Hit, excerpt
-from search.gate import PASSED_RULES, Reader
+from search.gate import GATE_STATE, Gate, Reader
 from search.models import Page
 from search.query import Query, QueryError
-from search.retrieval import DEEPEST_RESULT, Filters, find_pages
+from search.retrieval import DEEPEST_RESULT, Filters, Found, find_pages
 from search.transcript import Transcript
 
 _ROWS = f"""
-    SELECT t.tokens, t.packed, p.id, s.slug, s.title, p.number, p.original_number,
-           coalesce(nullif(p.period, ''), s.period), p.scan_origin <> '', p.remote_scan
-    FROM search_page p
-    JOIN search_text t ON t.page_id = p.id
-    JOIN search_source s ON s.id = p.source_id
-    WHERE p.id = ANY(%(ids)s::bigint[]) AND p.rule_id = ANY(array({PASSED_RULES}))
-"""
+    SELECT stamp, found.* FROM ({GATE_STATE} OFFSET 0) AS gate LEFT JOIN LATERAL (
+        SELECT t.tokens, t.packed, p.id, s.slug, s.title, p.number, p.original_number,
+               coalesce(nullif(p.period, ''), s.period), p.scan_origin <> '', p.remote_scan::text
+        FROM unnest($2::bigint[]) AS wanted,
+            LATERAL (SELECT * FROM search_page WHERE id = wanted OFFSET 0) AS p,
+            LATERAL (SELECT * FROM search_text WHERE page_id = wanted OFFSET 0) AS t,
+            LATERAL (SELECT * FROM search_source WHERE id = p.source_id OFFSET 0) AS s
+        WHERE p.rule_id = ANY(rules) OFFSET 0
+    ) AS found ON true
+""".encode()
+"""Each OFFSET 0 keeps the planner from rearranging what is best done as one look-up after another."""
+_last_gates: dict[Reader, Gate] = {}
 
 
 class Result(NamedTuple):
@@ -48,18 +55,48 @@ def search(
     start = (page - 1) * size
     if start >= DEEPEST_RESULT:
         raise QueryError(f"Only the first {DEEPEST_RESULT:,} results are listed. Add a word or a period.")
-    found = find_pages(query, filters, reader.gate(), start, min(size, DEEPEST_RESULT - start))
-    rows = (
-        database.rows(_ROWS, {"ids": found.page_ids, "audiences": reader.audiences}) if found.page_ids else []
-    )
+    found, rows = _through_the_gate(reader, query, filters, start, min(size, DEEPEST_RESULT - start))
     results = {}
-    for row, matches in zip(rows, hits.find(query, [row[0] for row in rows], hit_limit), strict=True):
+    for row, matches in zip(rows, hits.find(query, [row[1] for row in rows], hit_limit), strict=True):
         if matches.total:  # None, if the page has changed and the index has yet to hear of it.
-            transcript = Transcript.unpack(row[1])
-            shown = [excerpt(transcript, match) for match in matches.first]
-            results[row[2]] = Result._make((*row[2:], transcript, matches.total, matches.first, shown))
+            result = _result(row, matches)
+            results[result.page_id] = result
     ranked = [results[page_id] for page_id in found.page_ids if page_id in results]
     return Results(ranked, found.total, found.undated, found.is_partial)
+
+
+def _result(row: list[Any], matches: hits.Matches) -> Result:
+    _, _, packed, page_id, slug, title, number, original, period, is_local, remote = row
+    transcript = Transcript.unpack(packed)
+    return Result(
+        int.from_bytes(page_id),
+        slug.decode(),
+        title.decode(),
+        int.from_bytes(number),
+        original and int.from_bytes(original),
+        period.decode(),
+        is_local == b"\1",
+        remote and msgspec.json.decode(remote),
+        transcript,
+        matches.total,
+        matches.first,
+        [excerpt(transcript, match) for match in matches.first],
+    )
+
+
+def _through_the_gate(reader: Reader, query: Query, filters: Filters, start: int, size: int) -> tuple[Found, list[Any]]:
+    """Searches with the gate as it last was. The rows come with its state now; if that differs, it searches again."""
+
+    def attempt(gate: Gate) -> tuple[Found, list[Any]]:
+        found = find_pages(query, filters, gate, start, size)
+        return found, database.hot_rows(_ROWS, database.array(reader.audiences), database.array(found.page_ids))
+
+    if gate := _last_gates.get(reader):
+        found, rows = attempt(gate)
+    if not gate or rows[0][0] != gate.stamp.encode():
+        gate = _last_gates[reader] = reader.gate()
+        found, rows = attempt(gate)
+    return found, [] if rows[0][1] is None else rows
 
 
 def pages_with_hits_around(reader: Reader, query: Query, page: Page) -> tuple[int | None, int | None]:

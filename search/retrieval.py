@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from search import index
-from search.engine import client
+from search import engine, index
 from search.gate import Gate
 from search.query import Phrase, Query
 
 DEEPEST_RESULT = 10_000
 _TIME_LIMIT = "5s"
-_CANCEL_AFTER = "8s"
+_CANCEL_AFTER = "?cancel_after_time_interval=8s"
+_MOST_FORMS_UNWATCHED = 8
 _EXACT_FIRST = 1000  # more than any score
-_ANSWER_FIELDS = "timed_out,_shards.failed,hits.total.value,hits.hits.fields.page,aggregations"
 
 Clause = dict[str, Any]
 _UNDATED: Clause = {"bool": {"must_not": {"exists": {"field": "year_from"}}}}
@@ -48,13 +47,11 @@ def find_pages(query: Query, filters: Filters, gate: Gate, start: int, size: int
     if period := _period(filters):
         body["post_filter"] = {"bool": {"filter": period}}
         body["aggs"] = {"undated": {"filter": _UNDATED}}
-    answer = client().transport.perform_request(
-        "POST",
-        f"/{index.alias()}/_search?filter_path={_ANSWER_FIELDS}&cancel_after_time_interval={_CANCEL_AFTER}",
-        body=body,
-    )
+    # The timeout is not heeded while a query is being built, which only a long one spends time on.
+    is_long = sum(len(forms) for phrase in query.phrases for forms in phrase) > _MOST_FORMS_UNWATCHED
+    answer = engine.post(f"/{index.alias()}/_search{_CANCEL_AFTER * is_long}", body)
     return Found(
-        [hit["fields"]["page"][0] for hit in answer["hits"].get("hits", ())],
+        [hit["fields"]["page"][0] for hit in answer["hits"]["hits"]],
         answer["hits"]["total"]["value"],
         answer["aggregations"]["undated"]["doc_count"] if period else 0,
         answer["timed_out"] or answer["_shards"]["failed"] > 0,
@@ -63,11 +60,9 @@ def find_pages(query: Query, filters: Filters, gate: Gate, start: int, size: int
 
 def _text(query: Query) -> Clause:
     wanted = [_any([_phrase(phrase) for phrase in term]) for term in query.terms]
-    as_typed = [
-        _any([_phrase(tuple(forms[:1] for forms in phrase)) for phrase in term]) for term in query.terms
-    ]
-    if as_typed == wanted:
+    if all(len(forms) == 1 for phrase in query.phrases for forms in phrase):
         return {"must": wanted}
+    as_typed = [_any([_phrase(tuple(forms[:1] for forms in phrase)) for phrase in term]) for term in query.terms]
     exact = {"constant_score": {"filter": {"bool": {"filter": as_typed}}, "boost": _EXACT_FIRST}}
     return {"must": wanted, "should": exact}
 
@@ -81,7 +76,7 @@ def _phrase(phrase: Phrase) -> Clause:
 
 
 def _limits(filters: Filters, gate: Gate) -> Clause:
-    within: list[Clause] = [{"terms": {"rule": gate.rules}}]
+    within: list[Clause] = [_any([{"term": {"rule": rule}} for rule in gate.rules or [0]])]
     for field, value in (("source", filters.source_id), ("collections", filters.collection_id)):
         if value is not None:
             within.append({"term": {field: value}})

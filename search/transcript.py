@@ -5,12 +5,11 @@ microseconds. Words are numbered through the page from 0, in reading order.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cached_property
 from typing import Self
 
 import msgspec
 import numpy as np
+from django.utils.functional import cached_property
 from numpy.typing import ArrayLike, NDArray
 
 Box = tuple[int, int, int, int]
@@ -121,15 +120,15 @@ class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
     def line_box(self, line: int) -> Box | None:
         return self.box(self.word_count + line, self.word_count + line)
 
-    def boxes(self, first: int, last: int) -> Iterator[Box]:
+    def boxes(self, first: int, last: int) -> list[Box]:
         """One box for each line that the words from `first` to `last` touch."""
-        starts = self.starts
-        line = self.line_of(first)
+        starts, boxes = self.starts, []
+        line = bisect_right(starts, first)
         while first <= last:
-            line += 1
             if box := self.box(first, min(last, starts[line] - 1)):
-                yield box
-            first = starts[line]
+                boxes.append(box)
+            first, line = starts[line], line + 1
+        return boxes
 
     def box(self, first: int, last: int) -> Box | None:
         """The box on the canvas around the words from `first` to `last`."""

@@ -3,7 +3,7 @@
 (() => {
   const libraryAddress = document.currentScript.dataset.library;
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const LINE_PIXELS = 30; // How high a hit is shown, to be easily read.
+  const HIT_PIXELS = Math.min(20, innerWidth / 22); // How high a hit must be shown, to be easily read.
   let library, open;
 
   const loadLibrary = () =>
@@ -82,7 +82,7 @@
       if (!all) return;
       const { viewport } = this.viewer;
       const pane = viewport.getContainerSize();
-      const readable = Math.min((pane.x * Math.min(first.height, first.width * 1.5)) / LINE_PIXELS, this.page.width);
+      const readable = Math.min((pane.x * Math.min(first.height, first.width * 1.5)) / HIT_PIXELS, this.page.width);
       const needed = Math.max(all.width, (all.height * pane.x) / pane.y) * 1.1;
       const isFarApart = needed > readable * 2.5; // As when it runs from the foot of one column to the head of the next.
       viewport.zoomTo(1 / (isFarApart ? Math.max(readable, first.width * 1.1) : Math.max(readable, needed)), null, immediately);
@@ -142,7 +142,7 @@
     }
 
     scrollTo(selector, block) {
-      this.element.querySelector(selector)?.scrollIntoView({ block, inline: "nearest" });
+      this.element.querySelector(selector)?.scrollIntoView({ block, inline: block });
     }
 
     /** The links work by themselves; for a hit on the same page, nothing need be fetched. */

@@ -3,7 +3,11 @@
 from functools import cache
 from typing import Any
 
-ENOUGH_TEXT = 6000
+from indexer.serving import Served
+from search.transcript import Transcript
+
+_PAGES_SAMPLED = 24
+_CHARACTERS_A_PAGE = 1000
 _LEAST_TEXT = 80
 _LEAST_CERTAINTY = 0.5
 # Old spelling and misreadings pull a free choice towards dialects that no archive here holds.
@@ -27,6 +31,22 @@ _LIKELY = (
     "ru",
     "et",
 )
+
+
+class Sample:
+    """Text from pages all through a source: a volume may open with a piece in another language."""
+
+    def __init__(self, pages: int) -> None:
+        self._stride, self._seen = max(pages // _PAGES_SAMPLED, 1), 0
+        self._texts: list[str] = []
+
+    def add(self, page: Served) -> None:
+        if self._seen % self._stride == 0:
+            self._texts.append(" ".join(Transcript.unpack(page.packed).lines)[:_CHARACTERS_A_PAGE])
+        self._seen += 1
+
+    def language(self) -> str:
+        return detect(" ".join(self._texts))
 
 
 def detect(text: str) -> str:

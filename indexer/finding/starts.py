@@ -66,6 +66,6 @@ def joined(bundles: list[Bundle]) -> Bundle:
                     audiences, key=("public", "members", "staff").index
                 )
     if len(bundles) > 1:
-        whole.location = os.path.commonprefix([bundle.location for bundle in bundles])
-        whole.name = names.base_name(whole.location.rpartition("/")[0]) or whole.name
+        whole.location = os.path.commonpath(["/" + bundle.location.lstrip("/") for bundle in bundles])
+        whole.name = names.base_name(whole.location) or whole.name
     return whole

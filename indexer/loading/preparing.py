@@ -146,15 +146,20 @@ def _choose(contents: dict[str, bytes], done: Preparation) -> tuple[str, list[Re
     if len(candidates) < 2:
         return next(iter(candidates.items()), ("", []))
 
-    def merits(path: str) -> tuple[bool, bool, str, float]:
+    firsts = [readings[0] for readings in candidates.values()]
+    is_dated = all(first.changed for first in firsts)
+    is_one_text = all(first.transcript.lines == firsts[0].transcript.lines for first in firsts)
+
+    def merits(path: str) -> tuple[bool, bool, int, str, float]:
         first = candidates[path][0]
-        flags = first.transcript.flags
+        flags, details = first.transcript.flags, first.transcript.details
         has_boxes = 2 * sum(not line & ESTIMATED for line in flags) > len(flags)
-        is_dated = all(readings[0].changed for readings in candidates.values())
-        return bool(flags), has_boxes, first.changed if is_dated else "", os.path.getmtime(path)
+        # One text exported twice: only the PAGE of it keeps tags and tables.
+        extras = len(details.mentions) + len(details.alternatives) + len(details.cells) if is_one_text else 0
+        return bool(flags), has_boxes, extras, first.changed if is_dated else "", os.path.getmtime(path)
 
     best, second, *_ = sorted(candidates, key=merits, reverse=True)
-    reasons = ("it has text", "it has word boxes", "it is the newest", "it is the newest")
+    reasons = ("it has text", "it has word boxes", "it has tags or tables", "it is the newest", "it is the newest")
     reason = next(
         (why for why, a, b in zip(reasons, merits(best), merits(second), strict=True) if a != b),
         "it comes first",

@@ -66,7 +66,7 @@ class _SourceLoad:
         self.known = storing.known_pages(source)
         self.outcome = Outcome(source.slug, is_new=not self.known)
         self.order: dict[int, str] = {}
-        self.text_sample = ""
+        self.text_sample = language.Sample(len(bundle.slots))
         delivered = {slot.stem for slot in bundle.slots}
         self.by_slot: defaultdict[str, dict[str, Known]] = defaultdict(dict)
         # Pages whose files are gone may turn up under other names.
@@ -92,7 +92,7 @@ class _SourceLoad:
             self._store([slot for slot, _ in batch], preparations)
             self.loader.report.advance(sum(len(slot.files) for slot, _ in batch))
         self._put_in_order()
-        if not source.language and (detected := language.detect(self.text_sample)):
+        if not source.language and (detected := self.text_sample.language()):
             applying.describe(source, {"detected": {"language": detected}})
             outcome.note(f"No language is given; it seems to be “{detected}”")
         if not source.period and source.pages.filter(period="").exists():
@@ -163,10 +163,8 @@ class _SourceLoad:
             if known is None and self.strays.get(page.text_digest):
                 known = self.strays[page.text_digest].pop(0)
                 page = prepare(slot, {page.stem: known}).pages[number]
-            if page.served and len(self.text_sample) < language.ENOUGH_TEXT:
-                self.text_sample += " ".join(
-                    one.partition("|")[0] for row in page.served.index_rows for one in row.split()[:300]
-                )
+            if page.served and not self.source.language:
+                self.text_sample.add(page.served)
             yield page, known
 
     @transaction.atomic

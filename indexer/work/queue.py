@@ -5,11 +5,11 @@ Work is held by a database session. When a process dies, its session ends and th
 
 from collections.abc import Mapping, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from search import database
-from search.models import Page, Work
+from search.models import Installation, Page, Work
 
 MOST_ATTEMPTS = 5
 
@@ -28,6 +28,8 @@ def ask(pages: QuerySet[Page], stage: Work.Stage, *, withholds: bool = False) ->
                 withholds = w.withholds OR excluded.withholds, attempts = 0, error = '', due = now()""",
         parameters,
     )
+    if withholds:
+        Installation.objects.update(withholdings=F("withholdings") + 1)
 
 
 def ask_for_new_pages(source_id: int, work: Sequence[tuple[int, Work.Stage]], *, holding: Work.Stage) -> None:

@@ -49,7 +49,7 @@ class OpenSearch(Service):
                 *(f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError"),
                 *("-XX:-UsePerfData", "--add-modules=jdk.incubator.vector"),
                 *("--enable-native-access=ALL-UNNAMED", "-Dlog4j2.disable.jmx=true"),
-                *("-Dio.netty.noUnsafe=true", "-Dio.netty.noKeySetOptimization=true"),
+                *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages", "-Dio.netty.noUnsafe=true", "-Dio.netty.noKeySetOptimization=true"),
                 "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
                 f"-javaagent:{installed / 'agent' / 'opensearch-agent.jar'}",
                 f"-Djava.io.tmpdir={temporary}",
@@ -76,6 +76,10 @@ class OpenSearch(Service):
             "transport.port": 0,
             "path.data": str(self.folder / "data"),
             "path.logs": str(self.folder / "logs"),
+            # These keep accounts of every request, for the sake of clusters with many tenants.
+            "task_resource_tracking.enabled": False,
+            "search_backpressure.mode": "disabled",
+            "search.concurrent_segment_search.mode": "none",
             "action.auto_create_index": False,
             # The default is a share of the disk, which locks the index with many gigabytes free.
             f"{watermark}.low": "1gb",

@@ -34,7 +34,7 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return redirect_with_query(request, "page", source.slug, number, permanent=True)
     pages = reader.pages().filter(source=source)
     page = get_object_or_404(pages.filter(number=number).select_related("text")[:1])
-    transcript, asked = page.text.transcript, Asked(reader, request.GET)
+    transcript, asked = page.text.transcript, Asked(reader, request.GET.dict())
     context: dict[str, Any] = {"matches": []}
     if asked.text:
         try:

@@ -3,14 +3,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
+from django_htmx.middleware import HtmxDetails
 
 
 def render_page(
     request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     """The whole page; or for htmx, the same template's title and main part alone."""
-    headers = request.headers
-    is_partial = "HX-Boosted" in headers and "HX-History-Restore-Request" not in headers
+    htmx = HtmxDetails(request)
+    is_partial = htmx.boosted and not htmx.history_restore_request
     response = render(
         request, template, {**context, "frame": "partial.html" if is_partial else "base.html"}, status=status
     )

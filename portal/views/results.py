@@ -27,7 +27,7 @@ _NEWEST_SHOWN = 8
 
 def search(request: HttpRequest) -> HttpResponse:
     reader = reader_of(request)
-    asked = Asked(reader, request.GET)
+    asked = Asked(reader, request.GET.dict())
     context: dict[str, Any] = {"asked": asked, "choices": _source_choices(asked)}
     if not asked.text:
         newest = list(reader.sources().order_by("-id")[:_NEWEST_SHOWN])[::-1]

@@ -21,7 +21,7 @@ _THUMBNAIL_WIDTH = 320
 
 def browse(request: HttpRequest) -> HttpResponse:
     reader = reader_of(request)
-    asked = Asked(reader, request.GET)
+    asked = Asked(reader, request.GET.dict())
     here, sources = asked.collection, reader.sources()
     if asked.get("archive") and not here:
         raise Http404

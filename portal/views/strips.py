@@ -6,8 +6,8 @@ from iiif.scans import Piece, Scan
 from search.hits import Match
 from search.transcript import Box, Transcript
 
-_SHAPE = 7  # width to height
-_PIXELS = 1100
+_SHAPE = 7.5  # width to height
+_PIXELS = 1200
 _MOST_LINES = 3
 
 

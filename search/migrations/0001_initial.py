@@ -125,6 +125,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("tokens_version", models.IntegerField(default=0)),
+                ("withholdings", models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")),
             ],
         ),
         migrations.CreateModel(

@@ -1,0 +1,96 @@
+"""Times ingest, API search and the result page; given a Solr, the same pages and queries there, interleaved.
+
+python -m benchmarks.speed book 20000 FOLDER [--solr http://127.0.0.1:8983/solr/CORE]
+
+The corpus is generated into FOLDER. The Solr core is emptied first.
+"""
+
+import argparse
+import os
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks import corpus, sides
+from benchmarks.sides import Client, Portal, Solr
+
+_WARMING, _TIMED = 2500, 500
+_SETTLING_SECONDS = 10  # Merges and checkpoints that follow a load belong to neither side's next figure.
+
+Search = Callable[[str], tuple[float, int, int]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=corpus.PAGES_A_SOURCE)
+    parser.add_argument("pages", type=int)
+    parser.add_argument("folder", type=lambda name: Path(name).resolve())
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--solr", type=Solr)
+    parser.add_argument("--only-ingest", action="store_true")
+    options = parser.parse_args()
+    paths = corpus.generate(options.kind, options.pages, options.folder, options.seed)
+    words = sum(path.read_bytes().count(b"<String") for path in paths)  # This also warms the page cache.
+    print(f"{len(paths):,} {options.kind} pages, {words:,} words, {os.cpu_count()} cores\n")
+    with sides.portal() as portal:
+        _time_ingest(portal, options.solr, options.folder, paths, max(20_000 * len(paths) // words, 1))
+        if not options.only_ingest:
+            _time_searches(portal, options.solr, paths, options.seed)
+
+
+def _settle() -> None:
+    os.sync()
+    time.sleep(_SETTLING_SECONDS)
+
+
+def _time_ingest(portal: Portal, solr: Solr | None, folder: Path, paths: list[Path], batch: int) -> None:
+    _settle()
+    seconds, megabytes = portal.ingest(folder)
+    print(f"Ingest until searchable: {seconds:.1f} s, at most {megabytes:.0f} MB")
+    _settle()
+    again, _ = portal.ingest(folder)
+    print(f"Ingest again, nothing changed: {again:.2f} s ({again / seconds:.0%})")
+    if solr:
+        solr.clear()
+        _settle()
+        theirs = solr.ingest(paths, batch)
+        print(f"Solr until searchable: {theirs:.1f} s (we take {seconds / theirs:.2f} times as long)")
+        _settle()
+
+
+def _time_searches(portal: Portal, solr: Solr | None, paths: list[Path], seed: int) -> None:
+    ours = Client(portal.url)
+    searches: dict[str, Search] = {"API, exact": partial(portal.search, ours)}
+    if solr:
+        searches["Solr"] = partial(solr.search, Client(solr.url))
+    others: dict[str, Search] = {
+        "API, default": partial(portal.search, ours, exact=False),
+        "Result page": lambda query: (ours.get("/", s=query)[0], 0, 0),
+    }
+    print("\n| Query | Through | Median ms | 95th percentile | Pages found | Boxes |\n|" + " --- |" * 6)
+    for name, length in (("Word", 1), ("Two-word phrase", 2), ("Three-word phrase", 3)):
+        queries = corpus.queries(paths, length, _WARMING + _TIMED, seed)
+        # The first that are drawn have the common words among them, so those are the ones to time.
+        timed, warming = queries[:_TIMED], queries[_TIMED:]
+        for group, warm_up in ((searches, warming), (others, warming[:_TIMED])):
+            _interleaved(group, warm_up)
+            for side, results in _interleaved(group, timed).items():
+                seconds, totals, boxes = zip(*results, strict=True)
+                times = f"{statistics.median(seconds) * 1e3:.2f} | {statistics.quantiles(seconds, n=20)[-1] * 1e3:.2f}"
+                counts = f"{statistics.mean(totals):,.0f} | {statistics.mean(boxes):.1f}" if any(totals) else " | "
+                print(f"| {name} | {side} | {times} | {counts} |", flush=True)
+
+
+def _interleaved(searches: dict[str, Search], queries: list[str]) -> dict[str, list[tuple[float, int, int]]]:
+    """Each query goes to every side, and the sides take turns to be first."""
+    results: dict[str, list[tuple[float, int, int]]] = {side: [] for side in searches}
+    for number, query in enumerate(queries):
+        for side in list(searches)[:: 1 if number % 2 else -1]:
+            results[side].append(searches[side](query))
+    return results
+
+
+if __name__ == "__main__":
+    main()

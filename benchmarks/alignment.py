@@ -39,20 +39,13 @@ def real(name: str) -> Iterator[Page]:
 def generated(seed: int, pages: int) -> Iterator[Page]:
     """Handwriting from a font, in hands that differ in size, slope, steadiness and the width of their spaces."""
     random = np.random.default_rng(seed)
-    lines = [
-        line.lstrip("#> ")
-        for sample in texts.SAMPLES[::3]
-        for page in sample.pages
-        for line in page.splitlines()
-    ]
+    lines = [line.lstrip("#> ") for sample in texts.SAMPLES[::3] for page in sample.pages for line in page.splitlines()]
     for _ in range(pages):
         leaf, size = drawing.Leaf(2100, 1500, int(random.integers(2**31))), int(random.integers(60, 84))
         pen = drawing.Pen(drawing.HAND, size, random.uniform(1, 2.2), random.uniform(0.08, 0.3))
         slope, leading = random.uniform(-0.04, 0.04), size * random.uniform(0.95, 1.4)
         chosen = random.choice([line for line in lines if line], 10, replace=False)
-        written = [
-            leaf.write(text, pen, 120, 220 + n * leading, slope=slope) for n, text in enumerate(chosen)
-        ]
+        written = [leaf.write(text, pen, 120, 220 + n * leading, slope=slope) for n, text in enumerate(chosen)]
         page = writing.as_page("page.jpg", leaf.size, [layouts.Region(written)], with_words=True)
         yield etree.tostring(page), leaf.image((230, 218, 190), (60, 40, 25))
 
@@ -73,9 +66,7 @@ def without_word_boxes(data: bytes, image: Image.Image) -> tuple[Transcript, Tra
 
 def aligned(bare: Transcript, image: Image.Image) -> Transcript:
     width = alignment.wanted_width(bare)
-    return alignment.align(
-        bare, image.convert("L").resize((width, round(image.height * width / image.width)))
-    )
+    return alignment.align(bare, image.convert("L").resize((width, round(image.height * width / image.width))))
 
 
 def by_character_count(bare: Transcript) -> Transcript:
@@ -103,9 +94,7 @@ def overlay(transcript: Transcript, image: Image.Image) -> Image.Image:
     for word in range(transcript.word_count):
         x, y, width, height = transcript.box(word, word) or (0, 0, 0, 0)
         colour = ("red", "blue")[word % 2]
-        ImageDraw.Draw(marked).rectangle(
-            (x, y, x + width, y + height), outline=colour, width=1 + image.width // 1200
-        )
+        ImageDraw.Draw(marked).rectangle((x, y, x + width, y + height), outline=colour, width=1 + image.width // 1200)
     return marked
 
 
@@ -115,9 +104,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     sets = {name: real(name) for name in _REAL} | {"Handwriting, generated": generated(options.seed, 12)}
-    print(
-        "| Pages | Words | By character count | On the ink | Seconds a page |\n| --- | --- | --- | --- | --- |"
-    )
+    print("| Pages | Words | By character count | On the ink | Seconds a page |\n| --- | --- | --- | --- | --- |")
     for name, pages in sets.items():
         plain, fitted, seconds = [], [], []
         for data, image in pages:
@@ -130,9 +117,7 @@ def main() -> None:
             fitted += overlaps(true, found)
             if options.overlays and len(seconds) == 1:
                 overlay(found, image).save(options.overlays / f"{name}.jpg")
-        print(
-            f"| {name} | {len(fitted):,} | {np.mean(plain):.2f} | {np.mean(fitted):.3f} | {np.mean(seconds):.2f} |"
-        )
+        print(f"| {name} | {len(fitted):,} | {np.mean(plain):.2f} | {np.mean(fitted):.3f} | {np.mean(seconds):.2f} |")
 
 
 if __name__ == "__main__":

@@ -78,9 +78,7 @@ def check(url: str, named_hosts: Collection[str]) -> str:
         found = socket.getaddrinfo((parts.host or "").strip("[]"), _port(parts), type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
         raise FetchError(f"there is no server named {parts.host}") from error
-    addresses = sorted(
-        (ipaddress.ip_address(one[4][0]) for one in found), key=lambda address: address.version
-    )
+    addresses = sorted((ipaddress.ip_address(one[4][0]) for one in found), key=lambda address: address.version)
     host = host_of(url)
     if host not in (*named_hosts, *settings.TRUSTED_HOSTS) and not all(map(is_public, addresses)):
         raise Forbidden(f"{host} is a private address; to allow it, add it to KILDESOK_TRUSTED_HOSTS")
@@ -102,7 +100,7 @@ def _get(url: Url, address: str, most_bytes: int) -> tuple[bytes, str]:
     headers = {**_HEADERS, "Host": url.netloc or ""}
     deadline = time.monotonic() + _LONGEST_SECONDS
     options = {"redirect": False, "preload_content": False}
-    with pool.urlopen("GET", url.request_uri, None, headers, _RETRY, timeout=_TIMEOUT, **options) as response:  # type: ignore[arg-type]
+    with pool.urlopen("GET", url.request_uri, None, headers, _RETRY, timeout=_TIMEOUT, **options) as response:
         if location := response.get_redirect_location():
             return b"", location
         if response.status != 200:

@@ -13,9 +13,7 @@ from search.models import Page
 
 def information(page: Page, base: str) -> dict[str, Any]:
     factors = pyramid.scale_factors(page.width, page.height)
-    sizes = [
-        (math.ceil(page.width / factor), math.ceil(page.height / factor)) for factor in reversed(factors)
-    ]
+    sizes = [(math.ceil(page.width / factor), math.ceil(page.height / factor)) for factor in reversed(factors)]
     return {
         "@context": "http://iiif.io/api/image/3/context.json",
         "id": base + addresses.image_service(page.id),
@@ -36,11 +34,7 @@ def information(page: Page, base: str) -> dict[str, Any]:
 
 def encode(name: str, wanted: ImageRequest) -> bytes:
     is_plain = wanted.quality in ("default", "color") and not wanted.rotation and not wanted.is_mirrored
-    if (
-        is_plain
-        and wanted.format == "JPEG"
-        and (tile := pyramid.stored_tile(name, wanted.region, wanted.size))
-    ):
+    if is_plain and wanted.format == "JPEG" and (tile := pyramid.stored_tile(name, wanted.region, wanted.size)):
         return tile
     image = pyramid.render(name, wanted.region, wanted.size)
     if wanted.is_mirrored:

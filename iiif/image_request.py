@@ -25,9 +25,7 @@ class ImageRequest(NamedTuple):
     format: str
 
 
-def parse(
-    canvas: tuple[int, int], region: str, size: str, rotation: str, quality: str, suffix: str
-) -> ImageRequest:
+def parse(canvas: tuple[int, int], region: str, size: str, rotation: str, quality: str, suffix: str) -> ImageRequest:
     if not (turn := re.fullmatch(r"(!?)(0|90|180|270|360)(?:\.0+)?", rotation)):
         raise BadRequest("The rotation must be 0, 90, 180 or 270, with ! before it to mirror.")
     if quality not in QUALITIES:
@@ -35,9 +33,7 @@ def parse(
     if suffix not in FORMATS:
         raise BadRequest(f"The format must be one of {', '.join(FORMATS)}.")
     box = _region(region, *canvas)
-    return ImageRequest(
-        box, _size(size, *box[2:]), bool(turn[1]), int(turn[2]) % 360, quality, FORMATS[suffix]
-    )
+    return ImageRequest(box, _size(size, *box[2:]), bool(turn[1]), int(turn[2]) % 360, quality, FORMATS[suffix])
 
 
 def largest_size(width: int, height: int) -> tuple[int, int]:
@@ -53,8 +49,7 @@ def _region(text: str, width: int, height: int) -> Box:
         return (width - side) // 2, (height - side) // 2, side, side
     if percent := re.fullmatch("pct:" + ",".join([_NUMBER] * 4), text):
         x, y, w, h = (
-            round(float(n) * side / 100)
-            for n, side in zip(percent.groups(), (width, height) * 2, strict=True)
+            round(float(n) * side / 100) for n, side in zip(percent.groups(), (width, height) * 2, strict=True)
         )
     elif re.fullmatch(r"\d{1,9}(,\d{1,9}){3}", text):
         x, y, w, h = map(int, text.split(","))

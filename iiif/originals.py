@@ -73,9 +73,7 @@ def _is_jpeg_2000(path: Path) -> bool:
 
 def _open(path: Path, **options: str) -> Any:
     # From a source, as libvips would read "[…]" in a file's name as options.
-    image = pyvips.Image.new_from_source(
-        pyvips.Source.new_from_file(str(path)), "", fail_on="truncated", **options
-    )
+    image = pyvips.Image.new_from_source(pyvips.Source.new_from_file(str(path)), "", fail_on="truncated", **options)
     if not image.get("vips-loader").startswith(_LOADERS):
         raise ImageError("it is not a JPEG, PNG, TIFF or JPEG 2000 image")
     return image

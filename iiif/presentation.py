@@ -42,9 +42,7 @@ def _canvas(page: Page) -> Any:
     canvas_id = _absolute(addresses.canvas(page.id))
     paintings, thumbnail = [], None
     if scan := Scan.of(page):
-        painting = prezi.Annotation(
-            id=f"{canvas_id}/scan", motivation="painting", body=_image(scan), target=canvas_id
-        )
+        painting = prezi.Annotation(id=f"{canvas_id}/scan", motivation="painting", body=_image(scan), target=canvas_id)
         paintings.append(painting)
         if scan.service and scan.level:
             small = scan.whole((page.width, page.height), _THUMBNAIL_WIDTH)
@@ -62,9 +60,7 @@ def _canvas(page: Page) -> Any:
 def _image(scan: Scan) -> Any:
     service = None
     if scan.service and scan.version == 3:
-        service = [
-            prezi.ServiceV3(id=_absolute(scan.service), type="ImageService3", profile=f"level{scan.level}")
-        ]
+        service = [prezi.ServiceV3(id=_absolute(scan.service), type="ImageService3", profile=f"level{scan.level}")]
     elif scan.service:
         profile = f"http://iiif.io/api/image/2/level{scan.level}.json"
         service = [prezi.ServiceV2(id=scan.service, type="ImageService2", profile=profile)]

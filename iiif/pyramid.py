@@ -46,7 +46,7 @@ def ensure(page: Page, *, recheck: bool = False) -> str:
         folder, original = storage.folder_of(page.id), Path(page.scan_origin)
         try:
             with original.open("rb") as file:
-                name = f"{folder}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"  # type: ignore[arg-type]
+                name = f"{folder}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"
             if name != page.pyramid:
                 if originals.describe(original)[:2] != (page.width, page.height):
                     raise originals.ImageError("it has changed since it was loaded; load it again")
@@ -74,14 +74,7 @@ def stored_tile(name: str, region: Box, size: tuple[int, int]) -> bytes | None:
     """The JPEG as it lies in the pyramid, if the request is for exactly one whole tile."""
     x, y, width, height = region
     scale, levels = width // TILE, _levels(name)
-    if (
-        size != (TILE, TILE)
-        or width != height
-        or width % TILE
-        or x % width
-        or y % width
-        or scale & (scale - 1)
-    ):
+    if size != (TILE, TILE) or width != height or width % TILE or x % width or y % width or scale & (scale - 1):
         return None
     if scale.bit_length() > len(levels):
         return None
@@ -128,5 +121,5 @@ def _levels(name: str) -> list[_Level]:
             tags = tiff.tag_v2
             offsets, lengths = tags[TiffImagePlugin.TILEOFFSETS], tags[TiffImagePlugin.TILEBYTECOUNTS]
             mode = "L" if tiff.mode == "L" else "RGB"
-            levels.append(_Level(*tiff.size, offsets, lengths, tags[TiffImagePlugin.JPEGTABLES], mode))
+            levels.append(_Level(tiff.width, tiff.height, offsets, lengths, tags[TiffImagePlugin.JPEGTABLES], mode))
     return levels

@@ -80,9 +80,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
             ample = [size for size in self.sizes if size[0] >= pixels * self.width / width]
             return [
                 Piece(
-                    self._request(
-                        (0, 0, self.width, self.height), self._size(*min(ample, default=max(self.sizes)))
-                    ),
+                    self._request((0, 0, self.width, self.height), self._size(*min(ample, default=max(self.sizes)))),
                     whole,
                 )
             ]
@@ -105,11 +103,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
             }
         width, height = self.tile or (512, 512)
         factors = self.scale_factors or pyramid.scale_factors(self.width, self.height)
-        profile = (
-            f"level{self.level}"
-            if self.version == 3
-            else f"http://iiif.io/api/image/2/level{self.level}.json"
-        )
+        profile = f"level{self.level}" if self.version == 3 else f"http://iiif.io/api/image/2/level{self.level}.json"
         return {
             "@context": f"http://iiif.io/api/image/{self.version}/context.json",
             "id" if self.version == 3 else "@id": self.service,
@@ -121,9 +115,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
         }
 
     def _tiles(self, region: Box, shrink: float, tile: tuple[int, int]) -> Iterator[tuple[str, Box]]:
-        factor = max(
-            (f for f in self.scale_factors if f <= shrink), default=min(self.scale_factors, default=1)
-        )
+        factor = max((f for f in self.scale_factors if f <= shrink), default=min(self.scale_factors, default=1))
         x, y, width, height = region
         step_x, step_y = tile[0] * factor, tile[1] * factor
         for top in range(y - y % step_y, y + height, step_y):

@@ -5,7 +5,7 @@ from django.db.models import F
 
 from indexer.describing.applying import forget_empty_collections
 from indexer.finding import archives
-from indexer.models import Receipt
+from indexer.models import Receipt, Upload
 from indexer.work import draining, queue
 from search import changes, database, index
 from search.models import Source, Work
@@ -33,6 +33,7 @@ def remove_pages(source: Source, page_ids: list[int]) -> int:
 def remove(source: Source) -> None:
     with database.locked(database.Lock.SOURCE, source.id), transaction.atomic():
         Receipt.objects.filter(sources=source).delete()
+        Upload.objects.filter(sources=source).update(report="The report is gone, as a source in it has been removed.")
         remove_pages(source, list(source.pages.values_list("id", flat=True)))
         Source.objects.filter(id=source.id).delete()
         forget_empty_collections()

@@ -51,25 +51,33 @@ class Report:
 
     def __init__(self) -> None:
         self.pages_by_source: dict[str, int] = {}
-        self.refusals = 0
+        self.refusals = self.expected = self.done = 0
+        self.lasting_origins: dict[str, str] = {}
         self.origins: dict[str, str] = {}
-        """For each temporary copy, the archive or address that people know it by."""
+        """For each temporary copy, the archive or address that people know it by. These two differ in
+        how long they hold: for one shipment, or for the whole load."""
 
     def say(self, line: str) -> None:
         raise NotImplementedError
 
-    def expect(self, files: int) -> None:
+    def show_progress(self) -> None:
         raise NotImplementedError
 
+    def expect(self, files: int) -> None:
+        self.expected += files
+        self.show_progress()
+
     def advance(self, files: int) -> None:
-        raise NotImplementedError
+        self.done += files
+        self.expected = max(self.expected, self.done)
+        self.show_progress()
 
     def refuse(self, name: str, cause: str) -> None:
         self.refusals += 1
         self.say(self.as_known(f"Refused {name}: {cause}"))
 
     def as_known(self, text: str) -> str:
-        for copy, origin in self.origins.items():
+        for copy, origin in (self.origins | self.lasting_origins).items():
             text = text.replace(copy, origin)
         return readable(text)
 

@@ -54,9 +54,7 @@ class Asked:
         return int(text)
 
     def search(self, *, size: int, hit_limit: int) -> Results:
-        return results.search(
-            self.reader, self.query, self._filters(), page=self.page, size=size, hit_limit=hit_limit
-        )
+        return results.search(self.reader, self.query, self._filters(), page=self.page, size=size, hit_limit=hit_limit)
 
     def _filters(self) -> Filters:
         complaint = "Write each year with digits alone, such as 1874."

@@ -26,7 +26,7 @@ class LibraryFinder(finders.BaseFinder):
     def check(self, **kwargs: Any) -> list[Any]:
         return []
 
-    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:  # type: ignore[override]
+    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
         found = [storage.path(name) for name, storage in self.list(None) if path == f"vendor/{name}"]
         return found if find_all else next(iter(found), [])
 
@@ -39,9 +39,7 @@ class LibraryFinder(finders.BaseFinder):
 
 def collect() -> None:
     downloads.frontend()
-    files = sorted(
-        storage.path(name) for finder in finders.get_finders() for name, storage in finder.list([])
-    )
+    files = sorted(storage.path(name) for finder in finders.get_finders() for name, storage in finder.list([]))
     state = home.digest(repr([(path, Path(path).stat().st_mtime_ns) for path in files]).encode())
     stamp = home.RUN / "static.stamp"
     if not (stamp.exists() and stamp.read_text() == state and Path(settings.STATIC_ROOT).exists()):

@@ -51,13 +51,9 @@ def _run(argv: list[str]) -> None:
                 prepare(needs_index=name != "status")
             ManagementUtility(argv).execute()
         except OperationalError as error:
-            raise SetupError(
-                f"PostgreSQL does not answer: {error}\nNothing is lost; run the command again."
-            ) from error
+            raise SetupError(f"PostgreSQL does not answer: {error}\nNothing is lost; run the command again.") from error
         except OpenSearchException as error:
-            raise SetupError(
-                f"OpenSearch does not answer: {error}\nNothing is lost; run the command again."
-            ) from error
+            raise SetupError(f"OpenSearch does not answer: {error}\nNothing is lost; run the command again.") from error
         finally:
             connection.close()
 

@@ -70,6 +70,8 @@ OPENSEARCH_URL = lazy(shared.OPENSEARCH.url, str)()  # A local one has no port u
 SCANS_ROOT = home.HOME / "scans"
 FETCH_RATE = float(environment.FETCH_RATE.get())
 TRUSTED_HOSTS = environment.TRUSTED_HOSTS.get().lower().replace(",", " ").split()
+MEDIA_ROOT = home.HOME / "uploads"
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 UNPACKED_ROOT = home.HOME / "unpacked"
 
 CELERY_BROKER_URL = shared.VALKEY.url()

@@ -6,6 +6,8 @@ from iiif import urls as iiif_urls
 from portal.api import api
 from portal.views import health, page, results, sources
 
+admin.site.site_header = admin.site.site_title = "Kildesøk"
+
 urlpatterns = [
     path("api/v1/", api.urls),
     path("iiif/", include(iiif_urls)),

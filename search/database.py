@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import psycopg
-from django.db import DatabaseError, connection, connections
+from django.db import DatabaseError, InterfaceError, connection, connections
 from psycopg.pq import ExecStatus
 from psycopg.pq.abc import PGresult
 
@@ -21,6 +21,7 @@ class Lock(IntEnum):
     SOURCE = 5
     PYRAMID = 6
     HOST = 7
+    UPLOAD = 8
 
 
 @contextmanager
@@ -79,15 +80,17 @@ def copy(table: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]
 
 
 @contextmanager
-def locked(lock: Lock, subject: int = 0) -> Iterator[None]:
-    """Holds a lock across transactions and machines. A lost connection lets go of it."""
+def locked(lock: Lock, subject: int = 0, *, waits: bool = True) -> Iterator[bool]:
+    """Holds a lock across transactions and machines, and says whether it does. A lost connection lets go of it."""
     name = (int(lock), subject % 2**31)
-    rows("SELECT pg_advisory_lock(%s::int, %s::int)::text", name)
+    [(answer,)] = rows(f"SELECT pg_{'' if waits else 'try_'}advisory_lock(%s::int, %s::int)::text", name)
+    is_held = answer != "false"
     try:
-        yield
+        yield is_held
     finally:
-        with suppress(DatabaseError):
-            rows("SELECT pg_advisory_unlock(%s::int, %s::int)", name)
+        if is_held:
+            with suppress(DatabaseError, InterfaceError):
+                rows("SELECT pg_advisory_unlock(%s::int, %s::int)", name)
 
 
 def lock_until_commit(lock: Lock) -> None:

@@ -51,9 +51,10 @@ class _Connection(opensearchpy.Connection):
         try:
             answer = curl.perform_rs()
         except pycurl.error as error:
-            is_late = error.args[0] == pycurl.E_OPERATION_TIMEDOUT
+            code, cause = tuple[Any, ...](error.args)
+            is_late = code == pycurl.E_OPERATION_TIMEDOUT
             kind = opensearchpy.ConnectionTimeout if is_late else opensearchpy.ConnectionError
-            raise kind("N/A", error.args[1], error) from error
+            raise kind("N/A", cause, error) from error
         status: int = curl.getinfo(pycurl.RESPONSE_CODE)
         if status >= 300 and status not in ignore:
             self._raise_error(status, answer)

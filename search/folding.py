@@ -29,18 +29,19 @@ _LETTER_SHAPES = {
     **str.maketrans({"ꜳ": "aa", "Ꜳ": "aa", "ꜩ": "tz"}),
     **dict.fromkeys(map(ord, "^\u00ad\u200b\u200c\u200d\u2060\ufeff")),
 }
-_BASE_LETTERS = str.maketrans(
-    {"æ": "ae", "œ": "oe", "þ": "th", **dict(zip("øđðŋŧǥʒłħ", "oddntgzlh", strict=True))}
-)
+_ODD_SHAPE = re.compile(f"[{re.escape(''.join(map(chr, _LETTER_SHAPES)))}]")
+_BASE_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", **dict(zip("øđðŋŧǥʒłħ", "oddntgzlh", strict=True))})
 _NOT_A_BASE_LETTER = re.compile(f"[{_MARKS}{_PRIVATE_USE}]")
 
 
 def exact(part: str) -> str:
     """The part in ordinary small letters. Accents stay: å, ä and a are three letters."""
-    if not part.isascii() or "^" in part:
-        folded = unicodedata.normalize("NFKC", part.translate(_LETTER_SHAPES)).casefold()
-        part = unicodedata.normalize("NFC", folded).replace(" ", "")
-    return part[:LONGEST_FORM].lower()
+    if part.isascii() and "^" not in part:
+        return part[:LONGEST_FORM].lower()
+    if _ODD_SHAPE.search(part):
+        part = part.translate(_LETTER_SHAPES)
+    folded = unicodedata.normalize("NFKC", part).casefold()
+    return unicodedata.normalize("NFC", folded).replace(" ", "")[:LONGEST_FORM]
 
 
 def unmarked(form: str) -> str:
@@ -52,4 +53,4 @@ def unmarked(form: str) -> str:
 
 def cut(text: str) -> list[str]:
     """The exact form of each part: "Nord-Trøndelag," gives "nord" and "trøndelag"."""
-    return [exact(part) for part in PART.findall(text)]
+    return [exact(text)] if text.isalnum() else list(map(exact, PART.findall(text)))

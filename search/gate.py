@@ -67,11 +67,7 @@ class Reader:
     def collection_named(self, slug: str) -> Collection | None:
         """An archive or series is there only for readers who can see something in it."""
         collection = Collection.objects.filter(slug=slug).first()
-        return (
-            collection
-            if collection and self.sources().filter(lineage__contains=[collection.id]).exists()
-            else None
-        )
+        return collection if collection and self.sources().filter(lineage__contains=[collection.id]).exists() else None
 
     def _rules(self) -> QuerySet[AccessRule]:
         return AccessRule.objects.filter(audience__in=self.audiences)

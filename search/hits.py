@@ -18,7 +18,10 @@ _PARTS = tokens.WHOLE_WORD + 1
 def _offsets() -> Numbers:
     """For every value of an entry's fields, how far from its word's beginning its form starts, and ends."""
     fields = np.arange(1 << tokens.KEY_SHIFT)
-    parts, further = fields >> tokens.PART_SHIFT & tokens.WHOLE_WORD, fields >> tokens.FURTHER_SHIFT & tokens.MOST_FURTHER_WORDS
+    parts, further = (
+        fields >> tokens.PART_SHIFT & tokens.WHOLE_WORD,
+        fields >> tokens.FURTHER_SHIFT & tokens.MOST_FURTHER_WORDS,
+    )
     is_whole = parts == tokens.WHOLE_WORD
     # A broken word ends with the first part of its last piece.
     return np.array([parts * ~is_whole, further * _PARTS + parts * (is_whole | (further == 0))])
@@ -46,28 +49,31 @@ def find(query: Query, pages: Sequence[bytes], limit: int | None = None) -> list
     entries = np.frombuffer(tokens.GAP.join([b"", *pages]), np.uint64)
     if not len(entries):
         return []
-    keys, steps = entries >> tokens.KEY_SHIFT, entries.astype(np.uint8)
+    keys, steps = entries >> np.uint64(tokens.KEY_SHIFT), entries.astype(np.uint8)
     word_entries = (steps & tokens.NEXT_WORD).astype(bool).nonzero()[0]
     found = np.concatenate([_find_phrase(phrase, keys, steps) for phrase in query.phrases], axis=1)
     # Word and part as one number that sorts in reading order; words count from 1 here.
-    places = word_entries.searchsorted(found, "right") * _PARTS + _OFFSETS[_START_AND_END, entries.view("<u2")[found * 4]]
+    places = (
+        word_entries.searchsorted(found, "right") * _PARTS + _OFFSETS[_START_AND_END, entries.view("<u2")[found * 4]]
+    )
     starts, ends = _outermost(*places)
 
     page_entries = [0, *accumulate([len(page) // entries.itemsize + 1 for page in pages])]
     page_starts = (word_entries.searchsorted(page_entries) + 1) * _PARTS
-    bounds, firsts, lasts = starts.searchsorted(page_starts).tolist(), memoryview(starts), memoryview(ends)
+    bounds, firsts, lasts = starts.searchsorted(page_starts).tolist(), starts.data, ends.data
     return [
         Matches(
             high - low,
-            [Match(*divmod(firsts[n] - origin, _PARTS), *divmod(lasts[n] - origin, _PARTS)) for n in range(low, high)[:limit]],
+            [
+                Match(*divmod(firsts[n] - origin, _PARTS), *divmod(lasts[n] - origin, _PARTS))
+                for n in range(low, high)[:limit]
+            ],
         )
         for origin, (low, high) in zip(page_starts.tolist(), pairwise(bounds), strict=False)
     ]
 
 
-def _find_phrase(
-    phrase: Phrase, keys: NDArray[np.uint64], steps: NDArray[np.uint8]
-) -> tuple[Numbers, Numbers]:
+def _find_phrase(phrase: Phrase, keys: NDArray[np.uint64], steps: NDArray[np.uint8]) -> tuple[Numbers, Numbers]:
     """The entries at which each occurrence begins and ends."""
     held = [reduce(np.logical_or, (keys == tokens.key(f) for f in forms)).nonzero()[0] for forms in phrase]
     firsts = lasts = held[0]

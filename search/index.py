@@ -16,14 +16,13 @@ _RETRY_SECONDS = (0.5, 2, 8)
 _DEFINITION = {
     "settings": {
         "number_of_shards": 1,
+        "refresh_interval": "30s",  # Whoever finishes writing refreshes at once.
         "auto_expand_replicas": "0-1",
         "soft_deletes.retention_lease.period": "0s",
         "merge.policy.expunge_deletes_allowed": 0,
         "analysis": {
             "tokenizer": {"positions": {"type": "whitespace", "max_token_length": 32_000}},
-            "filter": {
-                "stack": {"type": "pattern_capture", "preserve_original": False, "patterns": ["([^|]+)"]}
-            },
+            "filter": {"stack": {"type": "pattern_capture", "preserve_original": False, "patterns": ["([^|]+)"]}},
             "analyzer": {"tokens": {"tokenizer": "positions", "filter": ["stack"]}},
         },
     },

@@ -47,9 +47,7 @@ class Collection(models.Model):
     slug = models.SlugField(max_length=120, unique=True)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["parent", "name"], nulls_distinct=False, name="one_name")
-        ]
+        constraints = [models.UniqueConstraint(fields=["parent", "name"], nulls_distinct=False, name="one_name")]
 
     def __str__(self) -> str:
         return self.name
@@ -79,9 +77,7 @@ class Source(Dated):
     note = models.TextField(blank=True)
     rule = models.ForeignKey(AccessRule, models.PROTECT)
     page_count = models.IntegerField(default=0)
-    descriptions = models.JSONField(
-        default=dict, help_text="What each origin said; the fields come from this."
-    )
+    descriptions = models.JSONField(default=dict, help_text="What each origin said; the fields come from this.")
     identifier = models.TextField(blank=True, db_index=True)
     location = models.TextField(blank=True, help_text="Where it was last loaded from.")
     folder = models.TextField(blank=True, db_index=True)
@@ -111,17 +107,13 @@ class Page(Dated):
     rule = models.ForeignKey(AccessRule, models.PROTECT, db_index=False, related_name="+")
     version = models.IntegerField(default=1, help_text="Raised by each change, and sent to the index.")
     number = models.IntegerField()
-    original_number = models.IntegerField(
-        null=True, help_text="Its place in the whole that it was taken from."
-    )
+    original_number = models.IntegerField(null=True, help_text="Its place in the whole that it was taken from.")
     stem = models.TextField(db_collation="C")
     file_digest = models.BigIntegerField()
     text_digest = models.BigIntegerField(db_index=True)
     width = models.IntegerField()
     height = models.IntegerField()
-    scan_origin = models.TextField(
-        default="", help_text="The image file; empty if the page has no local scan."
-    )
+    scan_origin = models.TextField(default="", help_text="The image file; empty if the page has no local scan.")
     scan_stamp = models.TextField(default="", help_text="Changes when that file may have.")
     scan_digest = models.BigIntegerField(null=True, help_text="Of the file's ends, to recognise it cheaply.")
     scan_orientation = models.SmallIntegerField(default=1)
@@ -175,9 +167,7 @@ class Work(models.Model):
     source_id = models.BigIntegerField()
     stage = models.SmallIntegerField(choices=Stage)
     version = models.IntegerField(help_text="The page's version when this was asked for.")
-    withholds = models.BooleanField(
-        db_default=False, help_text="The page is not searched until this is done."
-    )
+    withholds = models.BooleanField(db_default=False, help_text="The page is not searched until this is done.")
     attempts = models.SmallIntegerField(db_default=0)
     error = models.TextField(db_default="")
     due = models.DateTimeField(db_default=Now())

@@ -38,9 +38,7 @@ def parse(text: str, *, exact: bool = False) -> Query:
         raise QueryError(f"That search is too long. Use at most {LONGEST_QUERY:,} characters.")
     if sum(map(text.count, _QUOTES)) % 2:
         raise QueryError('A quotation mark is missing. Put one at each end of a phrase: "Ole Olsen".')
-    pieces = [
-        [folding.cut(word) for word in (phrase or word).split()] for phrase, word in _PIECE.findall(text)
-    ]
+    pieces = [[folding.cut(word) for word in (phrase or word).split()] for phrase, word in _PIECE.findall(text)]
     count = sum(len(parts) for words in pieces for parts in words)
     if not count:
         raise QueryError("Type a word or a number to search for. Punctuation alone cannot be found.")

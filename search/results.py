@@ -49,9 +49,7 @@ class Results(NamedTuple):
     is_partial: bool
 
 
-def search(
-    reader: Reader, query: Query, filters: Filters, *, page: int, size: int, hit_limit: int
-) -> Results:
+def search(reader: Reader, query: Query, filters: Filters, *, page: int, size: int, hit_limit: int) -> Results:
     start = (page - 1) * size
     if start >= DEEPEST_RESULT:
         raise QueryError(f"Only the first {DEEPEST_RESULT:,} results are listed. Add a word or a period.")

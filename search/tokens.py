@@ -6,10 +6,9 @@ form above the fields below. The fields count steps, not places, so a word's ent
 wherever it stands and can be cached.
 """
 
-from array import array
+import struct
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,7 +26,9 @@ FURTHER_SHIFT, MOST_FURTHER_WORDS = 2, 31  # How many words after its own the fo
 PART_SHIFT, WHOLE_WORD = 7, 127  # Which part of its word the form begins at.
 KEY_SHIFT = 16
 
-GAP = array("Q", [NEXT_POSITION]).tobytes()
+_MOST_CACHED = 300_000
+_ENTRY = struct.Struct("<Q").pack
+GAP = _ENTRY(NEXT_POSITION)
 """An empty position, which no phrase can cross."""
 
 
@@ -36,13 +37,23 @@ class Tokens(NamedTuple):
     entries: bytes
 
 
-class _Form(NamedTuple):
-    text: str
-    part: int
-    further_words: int = 0
-
-
+_Form = tuple[str, int]
+"""A form, and its fields."""
 _Position = list[_Form]
+_Encoded = tuple[str, bytes]
+
+
+class _PlainWords(dict[str, _Encoded]):
+    """A cache. Nine words in ten have been seen before, and a dict finds them twice as fast as lru_cache."""
+
+    def __missing__(self, word: str) -> _Encoded:
+        if len(self) > _MOST_CACHED:
+            self.clear()
+        encoded = self[word] = _encode(_positions(word))
+        return encoded
+
+
+_plain_words = _PlainWords()
 
 
 def key(form: str) -> int:
@@ -51,47 +62,36 @@ def key(form: str) -> int:
 
 def tokenize(transcript: Transcript) -> Tokens:
     words = transcript.words()
-    encoded = list(map(_encode_plain_word, words))
+    encoded = list(map(_plain_words.__getitem__, words))
     for number, word in _encode_special_words(transcript, words):
         encoded[number] = word
+    texts, entries = zip(*encoded, strict=True) if encoded else ((), ())
     row_starts = [transcript.starts[n] for n, flags in enumerate(transcript.flags) if flags & STARTS_ROW]
-    rows = [encoded[start:end] for start, end in pairwise([0, *row_starts, len(words)])]
-    return Tokens(
-        ["".join([text for text, _ in row]) for row in rows],
-        GAP.join([b"".join([entries for _, entries in row]) for row in rows]),
-    )
-
-
-@lru_cache(maxsize=2**17)
-def _encode_plain_word(word: str) -> tuple[str, bytes]:
-    return _encode(_positions(word))
+    rows = [slice(start, end) for start, end in pairwise([0, *row_starts, len(words)])]
+    return Tokens(["".join(texts[row]) for row in rows], GAP.join([b"".join(entries[row]) for row in rows]))
 
 
 def _positions(word: str) -> list[_Position]:
-    return [[_Form(form, min(part, WHOLE_WORD))] for part, form in enumerate(folding.cut(word))]
+    return [[(form, min(part, WHOLE_WORD) << PART_SHIFT)] for part, form in enumerate(folding.cut(word))]
 
 
-def _encode(positions: list[_Position], *, shares_first: bool = False) -> tuple[str, bytes]:
+def _encode(positions: list[_Position], *, shares_first: bool = False) -> _Encoded:
     """`shares_first`: the word's first position is the last of the word before it."""
-    text, entries, steps = "", array("Q"), NEXT_WORD
-    for number, position in enumerate(positions):
-        if number or not shares_first:
-            steps |= NEXT_POSITION
-        for form, part, further in position:
-            place = part << PART_SHIFT | further << FURTHER_SHIFT
-            plain = folding.unmarked(form)
-            for spelling in (form,) if plain == form else (form, folding.UNMARKED + plain):
-                text += (" " if steps & NEXT_POSITION else "|") + spelling
-                entries.append(key(spelling) << KEY_SHIFT | place | steps)
-                steps = 0
-    if steps:
-        entries.append(steps)  # A word with no forms is still counted.
-    return text, entries.tobytes()
+    text, entries = "", b""
+    steps = NEXT_WORD if shares_first or not positions else NEXT_WORD | NEXT_POSITION
+    for position in positions:
+        for form, fields in position:
+            text += (" " if steps & NEXT_POSITION else "|") + form
+            entries += _ENTRY(key(form) << KEY_SHIFT | fields | steps)
+            steps = 0
+            if not form.isascii() and (plain := folding.unmarked(form)) != form:
+                text += f"|{folding.UNMARKED}{plain}"
+                entries += _ENTRY(key(folding.UNMARKED + plain) << KEY_SHIFT | fields)
+        steps |= NEXT_POSITION
+    return text, entries or _ENTRY(NEXT_WORD)  # A word with no forms is still counted.
 
 
-def _encode_special_words(
-    transcript: Transcript, words: list[str]
-) -> Iterable[tuple[int, tuple[str, bytes]]]:
+def _encode_special_words(transcript: Transcript, words: list[str]) -> Iterable[tuple[int, _Encoded]]:
     """Encodes the words that are broken over lines or have other readings."""
     special: dict[int, list[_Position]] = {}
     continued: set[int] = set()
@@ -99,28 +99,26 @@ def _encode_special_words(
     def positions(word: int) -> list[_Position]:
         return special[word] if word in special else special.setdefault(word, _positions(words[word]))
 
-    breaks = {
-        transcript.starts[n + 1] - 1: flags for n, flags in enumerate(transcript.flags) if flags & BROKEN
-    }
-    for first in breaks:
+    breaks = {transcript.starts[n + 1] - 1: flags for n, flags in enumerate(transcript.flags) if flags & BROKEN}
+    for first, flags in breaks.items():
         if first in continued and len(positions(first)) == 1:
-            continue  # The middle of a word that runs over three lines.
-        last = first + 1
-        while _runs_on(breaks, last, len(positions(last))) and last - first < MOST_FURTHER_WORDS:
-            last += 1
-        pieces = [positions(first)[-1], *(positions(word)[0] for word in range(first + 1, last + 1))]
-        whole = _Form(
-            folding.exact("".join(piece[0].text for piece in pieces)), pieces[0][0].part, last - first
-        )
-        if not breaks[first] & HALVES_ARE_WORDS:
+            continue  # It is the middle of a word that runs over three lines, or has ended one.
+        pieces = [positions(first)[-1], positions(first + 1)[0]]
+        while (
+            _runs_on(breaks, last := first + len(pieces) - 1, len(special[last])) and len(pieces) <= MOST_FURTHER_WORDS
+        ):
+            pieces.append(positions(last + 1)[0])
+        whole = folding.exact("".join([piece[0][0] for piece in pieces]))
+        fields = pieces[0][0][1] | (last - first) << FURTHER_SHIFT
+        if not flags & HALVES_ARE_WORDS:
             for piece in pieces:
                 del piece[0]
-        pieces[0].append(whole)
-        if not breaks[first] & COMPOUND:
+        pieces[0].append((whole, fields))
+        if not flags & COMPOUND:
             continued.update(range(first + 1, last + 1))
     for alternative in transcript.details.alternatives:
         _stack(alternative, [positions(alternative.word + n) for n in range(alternative.count)])
-    return ((word, _encode(held, shares_first=word in continued)) for word, held in special.items())
+    return [(word, _encode(held, shares_first=word in continued)) for word, held in special.items()]
 
 
 def _runs_on(breaks: dict[int, int], word: int, part_count: int) -> bool:
@@ -140,5 +138,7 @@ def _stack(alternative: Span, words: list[list[_Position]]) -> None:
     for index, held in stacked.items():
         number, position = places[index]
         further = min(len(words) - 1 - number, MOST_FURTHER_WORDS) if index == len(stacked) - 1 else 0
-        known = {form.text for form in position}
-        position.extend(_Form(form, WHOLE_WORD, further) for form in held if form not in known)
+        known = {form for form, _ in position}
+        position.extend(
+            (form, WHOLE_WORD << PART_SHIFT | further << FURTHER_SHIFT) for form in held if form not in known
+        )

@@ -152,7 +152,7 @@ _DECODER = msgspec.msgpack.Decoder(Transcript)
 
 
 def pack_corners(corners: ArrayLike) -> bytes:
-    whole = np.rint(np.clip(corners, 0, 2**31))
+    whole = np.rint(np.fmin(np.fmax(corners, 0), 2**31))  # A corner that is not known, NaN, becomes 0.
     return whole.astype("<u2" if whole.max(initial=0) < 2**16 else "<u4").tobytes()
 
 

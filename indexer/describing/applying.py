@@ -78,7 +78,5 @@ def _lineage(described: dict[str, str]) -> list[int]:
     for name in filter(None, [described.get("archive"), *re.split(r" [/>] ", described.get("series", ""))]):
         place = {"parent_id": lineage[-1] if lineage else None, "name": name}
         collection = Collection.objects.filter(**place).first()
-        lineage.append(
-            (collection or Collection.objects.create(**place, slug=free_slug(name, Collection))).id
-        )
+        lineage.append((collection or Collection.objects.create(**place, slug=free_slug(name, Collection))).id)
     return lineage

@@ -34,11 +34,7 @@ def describe_from_mets(bundle: Bundle, root: Element) -> dict[str, str]:
     """Describes the bundle, and returns the date in each descriptive section, for the pages that have one."""
     header = first(root, "metsHdr")
     made = "" if header is None else header.get("CREATEDATE", "")
-    sections = {
-        one.get("ID", ""): mods
-        for one in children(root, "dmdSec")
-        if (mods := first(one, "mods")) is not None
-    }
+    sections = {one.get("ID", ""): mods for one in children(root, "dmdSec") if (mods := first(one, "mods")) is not None}
     tops = (division for structure in children(root, "structMap") for division in children(structure, "div"))
     own = {one for division in tops for one in division.get("DMDID", "").split()} or set(list(sections)[:1])
     found: dict[str, str] = {}
@@ -50,9 +46,7 @@ def describe_from_mets(bundle: Bundle, root: Element) -> dict[str, str]:
     if (export := first(root, "trpDocMetadata")) is not None:
         bundle.descriptions["transkribus"] = _from_transkribus(export, bundle)
     dates = {
-        id_: usable({"period": _date(mods, bundle, made)}, bundle)
-        for id_, mods in sections.items()
-        if id_ not in own
+        id_: usable({"period": _date(mods, bundle, made)}, bundle) for id_, mods in sections.items() if id_ not in own
     }
     return {id_: date["period"] for id_, date in dates.items() if date}
 
@@ -72,7 +66,7 @@ def describe_from_beside(bundle: Bundle, mods: Mapping[str, Element], exports: M
 
 def usable(found: Mapping[str, str], bundle: Bundle) -> dict[str, str]:
     """Nobody typed these for us, so a bad value is reported and left out, and the source still loads."""
-    kept = {}
+    kept: dict[str, str] = {}
     for name, value in found.items():
         try:
             kept |= fields.checked({name: value})
@@ -86,16 +80,12 @@ def _from_mods(mods: Element, bundle: Bundle, made: str) -> dict[str, str]:
     found["series"] = _text_at(mods, "relatedItem[@type='series']/titleInfo/title")
     found["period"] = _date(mods, bundle, made)
     if (name := next(children(mods, "name"), None)) is not None:
-        found["creator"] = _text_at(name, "displayForm") or ", ".join(
-            map(text_of, children(name, "namePart"))
-        )
+        found["creator"] = _text_at(name, "displayForm") or ", ".join(map(text_of, children(name, "namePart")))
     for terms in children(mods, "accessCondition"):
         if "restriction" not in terms.get("type", "").lower():
             address = next((value for key, value in terms.items() if key.endswith("href")), "")
             found.setdefault("rights", address or text_of(terms))
-    lasting = [
-        one for one in children(mods, "identifier") if one.get("type", "").lower() in _LASTING_IDENTIFIERS
-    ]
+    lasting = [one for one in children(mods, "identifier") if one.get("type", "").lower() in _LASTING_IDENTIFIERS]
     found["id"] = text_of(lasting[0]) if lasting else ""
     return {name: value for name, value in found.items() if value}
 
@@ -109,13 +99,9 @@ def _date(mods: Element, bundle: Bundle, made: str) -> str:
             if not dates:
                 continue
             ends = {one.get("point"): text_of(one) for one in dates}
-            date = (
-                f"{ends['start']} – {ends['end']}" if ends.keys() >= {"start", "end"} else text_of(dates[0])
-            )
+            date = f"{ends['start']} – {ends['end']}" if ends.keys() >= {"start", "end"} else text_of(dates[0])
             if made[:4] and date[:4] == made[:4]:
-                bundle.notes.append(
-                    (f"The date {date} is from when the files were made, so it is not used", "")
-                )
+                bundle.notes.append((f"The date {date} is from when the files were made, so it is not used", ""))
             else:
                 return date
     return ""
@@ -136,9 +122,7 @@ def _years(groups: Iterable[Iterable[Element]]) -> Iterable[str]:
     for stamp in (stamp for group in groups for stamp in group):
         with suppress(ValueError, OverflowError):
             # It is a local midnight: half a day on, it is the same date in UTC.
-            yield str(
-                (datetime(1970, 1, 1, 12, tzinfo=UTC) + timedelta(milliseconds=int(text_of(stamp)))).year
-            )
+            yield str((datetime(1970, 1, 1, 12, tzinfo=UTC) + timedelta(milliseconds=int(text_of(stamp)))).year)
 
 
 def _text_at(element: Element, path: str) -> str:

@@ -31,6 +31,24 @@ _HEADINGS = {
 DESCRIBING = tuple(name for name in _HEADINGS if name not in ("slug", "id", "manifest"))
 ONE_SOURCE_ONLY = ("title", "reference", "slug", "id", "manifest")
 
+HELP = {
+    "slug": "Makes all that is named one source, with this name in addresses.",
+    "title": "The source's title.",
+    "period": "As 1883-1891, 1883–91, ca. 1800 or 12.03.1795.",
+    "language": "As da, no or sv. Detected if not given.",
+    "access": "public (the default), members or staff.",
+    "archive": "The archive that holds it.",
+    "series": "Its series; nested ones with “ / ” between.",
+    "reference": "Its reference in the archive.",
+    "creator": "Who made it.",
+    "place": "The place that it concerns.",
+    "kind": "As probate record or newspaper.",
+    "rights": "A licence's address, or a statement.",
+    "credit": "Shown with every page.",
+    "note": "Shown on the source's own page.",
+    "manifest": "Shows the transcriptions on the images of this IIIF manifest.",
+}
+
 _AUDIENCES = {
     "public": "open all everyone offentlig apen aben oppen fri alle alla julkinen",
     "members": "member medlemmer medlem medlemmar innlogget innloggede inloggad inloggade jasenet",

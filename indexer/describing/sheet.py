@@ -42,32 +42,20 @@ class Row:
     is_matched: bool = False
 
     def __str__(self) -> str:
-        return (
-            f"row {self.number} ({next(iter(self.keys.values()), self.fields.get('manifest', 'no folder'))})"
-        )
+        return f"row {self.number} ({next(iter(self.keys.values()), self.fields.get('manifest', 'no folder'))})"
 
 
 class Sheet:
     def __init__(self, path: str) -> None:
         self.path = path
         self.content = read_bytes(Path(path))
-        candidates = [
-            (table, row) for table in self._tables() for row in range(min(len(table), _HEADING_ROWS))
-        ]
-        table, start = max(
-            candidates, key=lambda one: len(set(_columns(one[0][one[1]])) - {None}), default=([[]], 0)
-        )
+        candidates = [(table, row) for table in self._tables() for row in range(min(len(table), _HEADING_ROWS))]
+        table, start = max(candidates, key=lambda one: len(set(_columns(one[0][one[1]])) - {None}), default=([[]], 0))
         columns = _columns(table[start])
-        if not {*_KEYS, "manifest"}.intersection(columns) or len(set(columns) - {None}) < min(
-            len(columns), 2
-        ):
-            raise Refusal(
-                "it needs a row of headings with folder, id, reference or manifest, and what to say of each"
-            )
+        if not {*_KEYS, "manifest"}.intersection(columns) or len(set(columns) - {None}) < min(len(columns), 2):
+            raise Refusal("it needs a row of headings with folder, id, reference or manifest, and what to say of each")
         if repeated := [
-            _text(cell)
-            for cell, name in zip(table[start], columns, strict=True)
-            if name and columns.count(name) > 1
+            _text(cell) for cell, name in zip(table[start], columns, strict=True) if name and columns.count(name) > 1
         ]:
             raise Refusal(f"the columns {' and '.join(repeated)} mean the same; keep one")
         self.unused_columns = [
@@ -108,17 +96,11 @@ class Sheet:
         try:
             if self.path.lower().endswith(_WORKBOOKS):
                 book = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
-                yield from (
-                    book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-                )
+                yield from (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
                 return
-            text = str(
-                charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=1).best() or ""
-            )
+            text = str(charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=1).best() or "")
             for separator in ",;\t|":
-                yield list(
-                    csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-                )
+                yield list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
         except (CalamineError, csv.Error) as error:
             raise Refusal(f"it cannot be read as a sheet ({error})") from error
 
@@ -137,12 +119,8 @@ def _row(number: int, columns: list[str | None], cells: Sequence[object]) -> Row
         given.setdefault("period", "–".join(dict.fromkeys(years)))
     try:
         if any(texts[len(columns) :]):
-            raise Refusal(
-                "it has more cells than there are headings; a cell with the separator in it needs quotes"
-            )
-        row.fields = fields.checked(
-            {name: text for name, text in given.items() if name not in ("folder", "id")}
-        )
+            raise Refusal("it has more cells than there are headings; a cell with the separator in it needs quotes")
+        row.fields = fields.checked({name: text for name, text in given.items() if name not in ("folder", "id")})
     except Refusal as refusal:
         row.fault = str(refusal)
     return row

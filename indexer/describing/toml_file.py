@@ -50,6 +50,4 @@ def _add(described: Described, path: Path, *, is_own: bool) -> None:
         for name, date in table.pop("dates").items():
             described.dates[names.stem(name)] = fields.checked({"period": date}).get("period", "")
     given = fields.checked(table)
-    described.fields |= {
-        key: value for key, value in given.items() if is_own or key not in fields.ONE_SOURCE_ONLY
-    }
+    described.fields |= {key: value for key, value in given.items() if is_own or key not in fields.ONE_SOURCE_ONLY}

@@ -66,9 +66,7 @@ def unpack(archive: str, target: Path, complain: Complaint) -> None:
                     shutil.copyfileobj(content[0], file)
                 os.utime(path, (content[1], content[1]))
     except _DAMAGE as error:
-        raise Refusal(
-            f"it is not a whole zip or tar file ({str(error).splitlines()[0].rstrip(':')})"
-        ) from error
+        raise Refusal(f"it is not a whole zip or tar file ({str(error).splitlines()[0].rstrip(':')})") from error
     except OSError as error:
         raise Refusal(error.strerror or str(error)) from error
 
@@ -92,7 +90,7 @@ def _members(archive: str, room: int) -> Iterator[tuple[str, int, tuple[IO[bytes
         with tarfile.open(archive) as tar:
             while member := tar.next():
                 content = tar.extractfile(member) if member.isfile() else None
-                yield member.name, member.size, content and (content, member.mtime)
+                yield member.name, member.size, (content, member.mtime) if content else None
                 tar.members.clear()  # type: ignore[attr-defined]  # It would remember every member.
         return
     with zipfile.ZipFile(archive) as zipped:
@@ -102,9 +100,7 @@ def _members(archive: str, room: int) -> Iterator[tuple[str, int, tuple[IO[bytes
             if entry.flag_bits & 1:
                 raise Refusal("it is locked with a password")
             with zipped.open(entry) as stream:
-                changed = calendar.timegm(
-                    (*entry.date_time[:1], max(entry.date_time[1], 1), *entry.date_time[2:])
-                )
+                changed = calendar.timegm((*entry.date_time[:1], max(entry.date_time[1], 1), *entry.date_time[2:]))
                 yield _zip_name(entry), entry.file_size, None if entry.is_dir() else (stream, changed)
 
 
@@ -120,9 +116,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
 
 
 def _too_large(room: int) -> Refusal:
-    return Refusal(
-        f"it unpacks to more than the limit for its size: {room:,} bytes in {limits.MOST_MEMBERS:,} files"
-    )
+    return Refusal(f"it unpacks to more than the limit for its size: {room:,} bytes in {limits.MOST_MEMBERS:,} files")
 
 
 def _keep_only_awaited(folder: Path) -> None:

@@ -17,9 +17,7 @@ from indexer.readers.markup import Element
 _METADATA = {"mets", "mods", "modscollection", "trpdocmetadata", "mix", "batch", "premis", "dc", "film"}
 
 
-def split(
-    folder: Folder, location: str, pattern: re.Pattern[str] | None, complain: Complaint
-) -> Iterator[Bundle]:
+def split(folder: Folder, location: str, pattern: re.Pattern[str] | None, complain: Complaint) -> Iterator[Bundle]:
     """A source is a METS document; or else the folder, or each part of it that `pattern` names."""
     documents: dict[str, dict[str, Element]] = defaultdict(dict)
     pages: dict[str, Slot] = {}
@@ -57,18 +55,12 @@ def split(
             yield from _split_by_name(bundle, pattern) if pattern else [bundle]
 
 
-def _from_mets(
-    folder: Folder, path: str, root: Element, pages: dict[str, Slot], pictures: list[Picture]
-) -> Bundle:
+def _from_mets(folder: Folder, path: str, root: Element, pages: dict[str, Slot], pictures: list[Picture]) -> Bundle:
     """Takes out of `pages` those that the document lists."""
-    bundle = Bundle(
-        re.sub(r"[._-]?mets[._-]?", "", names.stem(path)) or folder.name, "", [], pictures, origin=path
-    )
+    bundle = Bundle(re.sub(r"[._-]?mets[._-]?", "", names.stem(path)) or folder.name, "", [], pictures, origin=path)
     base = os.path.dirname(path)
     by_path = {
-        names.readable(os.path.relpath(file, base)).lower(): file
-        for slot in pages.values()
-        for file in slot.files
+        names.readable(os.path.relpath(file, base)).lower(): file for slot in pages.values() for file in slot.files
     }
     dates = embedded.describe_from_mets(bundle, root)
     for leaf in mets.leaves(root):
@@ -104,13 +96,10 @@ def _split_by_name(bundle: Bundle, pattern: re.Pattern[str]) -> Iterator[Bundle]
         groups[(found[1 if pattern.groups else 0] or "") if found else ""].append(slot)
     for name, slots in groups.items():
         shared = {
-            origin: fields.keys() - {"title", "id", "reference"}
-            for origin, fields in bundle.descriptions.items()
+            origin: fields.keys() - {"title", "id", "reference"} for origin, fields in bundle.descriptions.items()
         }
         descriptions = {
             origin: {key: bundle.descriptions[origin][key] for key in keys} for origin, keys in shared.items()
         }
         location = f"{bundle.location}/{name}"
-        yield Bundle(
-            name or bundle.name, location, slots, bundle.pictures, descriptions, shares_pictures=True
-        )
+        yield Bundle(name or bundle.name, location, slots, bundle.pictures, descriptions, shares_pictures=True)

@@ -146,17 +146,11 @@ def _join_readings(folder: Folder, other: Folder) -> bool:
     if not (counterpart := pages.get(_named_image(sample) if is_renamed else names.stem(sample))):
         return False
     try:
-        (one, *_), (another, *_) = (
-            formats.read(markup.read_bytes(Path(path))) for path in (sample, counterpart)
-        )
+        (one, *_), (another, *_) = (formats.read(markup.read_bytes(Path(path))) for path in (sample, counterpart))
     except (Refusal, ValueError):
         return False
     texts = one.transcript, another.transcript
-    if (
-        texts[0].size != texts[1].size
-        or min(text.word_count for text in texts) < 20
-        or likeness(*texts) < 0.75
-    ):
+    if texts[0].size != texts[1].size or min(text.word_count for text in texts) < 20 or likeness(*texts) < 0.75:
         return False
     if is_renamed:
         folder.other_readings |= {path: stem for path in other.texts if (stem := _named_image(path)) in pages}

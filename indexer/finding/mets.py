@@ -55,14 +55,10 @@ def leaves(root: Element) -> list[Leaf]:
         ids = [one.get("FILEID") for pointer in children(division, "fptr") for one in pointer.iter()]
         is_page = not any(markup.first(inner, "fptr") is not None for inner in children(division, "div"))
         if is_page and (own := [files[one] for one in ids if one in files]):
-            found.append(
-                Leaf(own, markup.integer(division.get("ORDER")) or None, division.get("DMDID", "").split())
-            )
+            found.append(Leaf(own, markup.integer(division.get("ORDER")) or None, division.get("DMDID", "").split()))
     is_ordered = len({leaf.order for leaf in found} - {None}) == len(found)
     return (
-        sorted(found, key=lambda leaf: leaf.order or 0)
-        if is_ordered
-        else [leaf._replace(order=None) for leaf in found]
+        sorted(found, key=lambda leaf: leaf.order or 0) if is_ordered else [leaf._replace(order=None) for leaf in found]
     )
 
 

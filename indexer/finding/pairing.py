@@ -58,9 +58,7 @@ def pair(bundle: Bundle) -> None:
                 images.taken.add(number)
                 page.slot.pictures[page.index_in_file] = images.groups[number]
                 if how:
-                    bundle.notes.append(
-                        (f"Paired {how}", f"{page.slot.stem} with {images.groups[number][0].name}")
-                    )
+                    bundle.notes.append((f"Paired {how}", f"{page.slot.stem} with {images.groups[number][0].name}"))
             else:
                 rest.append(page)
                 if len(found) > 1:
@@ -88,9 +86,7 @@ def pair(bundle: Bundle) -> None:
     for page in pages:
         if found := ambiguous.get((page.slot.stem, page.index_in_file)):
             choices = " or ".join(images.groups[number][0].name for number in sorted(found))
-            bundle.notes.append(
-                ("More than one image could fit, so none is shown", f"{page.slot.stem} ({choices})")
-            )
+            bundle.notes.append(("More than one image could fit, so none is shown", f"{page.slot.stem} ({choices})"))
     for number, group in enumerate(images.groups):
         if number not in images.taken and not bundle.shares_pictures:
             bundle.notes.append(("Images that no transcription could be paired with", group[0].name))
@@ -107,13 +103,9 @@ def _look_inside(slot: Slot) -> Iterator[_Page]:
             yield _Page(slot, index, reading.image_name, slot.original_number or reading.original_number)
 
 
-def _by_number(
-    pages: list[_Page], groups: list[list[Picture]]
-) -> tuple[dict[tuple[str, int], set[int]], str]:
+def _by_number(pages: list[_Page], groups: list[list[Picture]]) -> tuple[dict[tuple[str, int], set[int]], str]:
     keys = [(page.slot.stem, page.index_in_file) for page in pages]
-    originals = [
-        page.number or (_leading_number(page.slot.stem) if groups[0][0].remote else 0) for page in pages
-    ]
+    originals = [page.number or (_leading_number(page.slot.stem) if groups[0][0].remote else 0) for page in pages]
     numbered = {names.last_number(group[0].stems[0]): place for place, group in enumerate(groups)}
     numbers = [page.number or names.last_number(page.slot.stem) for page in pages]
     is_numbered = len(numbered) == len(groups) and None not in numbered and len(set(numbers)) == len(pages)

@@ -24,9 +24,7 @@ def folders_at(path: str, complain: Complaint) -> Iterator[Folder]:
     def within(paths: list[str]) -> list[str]:
         return [one for one in paths if one == path or one.startswith(path + os.sep)]
 
-    around = folders.read(
-        [root], name, lambda where, cause: complain(where, cause) if within([where]) else None
-    )
+    around = folders.read([root], name, lambda where, cause: complain(where, cause) if within([where]) else None)
     around.location = path
     if not is_file:
         around.texts, around.archives = within(around.texts), within(around.archives)
@@ -62,9 +60,7 @@ def joined(bundles: list[Bundle]) -> Bundle:
             earlier = whole.descriptions.get(origin, {})
             whole.descriptions[origin] = described | earlier
             if audiences := {one["access"] for one in (described, earlier) if "access" in one}:
-                whole.descriptions[origin]["access"] = max(
-                    audiences, key=("public", "members", "staff").index
-                )
+                whole.descriptions[origin]["access"] = max(audiences, key=("public", "members", "staff").index)
     if len(bundles) > 1:
         whole.location = os.path.commonpath(["/" + bundle.location.lstrip("/") for bundle in bundles])
         whole.name = names.base_name(whole.location) or whole.name

@@ -19,9 +19,7 @@ def wanted_width(transcript: Transcript) -> int:
     boxes = [box for line in _rough_lines(transcript) if (box := transcript.line_box(line))]
     thickness = float(np.median([min(box[2:]) for box in boxes] or [_LINE_PIXELS]))
     width, height = transcript.canvas
-    return max(
-        round(width * min(1, _LINE_PIXELS * 1.3 / thickness, (_MOST_PIXELS / width / height) ** 0.5)), 1
-    )
+    return max(round(width * min(1, _LINE_PIXELS * 1.3 / thickness, (_MOST_PIXELS / width / height) ** 0.5)), 1)
 
 
 def align(transcript: Transcript, scan: Image.Image) -> Transcript:
@@ -58,9 +56,7 @@ def _boxes(found: Ink, cuts: Integers) -> list[Floats | None]:
     np.add.at(bodies, (found.blots[is_body], owners[is_body]), 1)
     # But not if it reaches well into another word's small letters: then the words are joined.
     stray_body = bodies.sum(axis=1) - bodies[np.arange(len(shares)), shares.argmax(axis=1)]
-    is_whole = (shares.max(axis=1) >= _ONE_WORDS_SHARE * shares.sum(axis=1)) & (
-        stray_body < found.letter_height**2 / 5
-    )
+    is_whole = (shares.max(axis=1) >= _ONE_WORDS_SHARE * shares.sum(axis=1)) & (stray_body < found.letter_height**2 / 5)
     owners = np.where(is_whole[found.blots], shares.argmax(axis=1)[found.blots], owners)
     words = (found.points[owners == word] for word in range(1, len(cuts)))
     half = found.step / 2

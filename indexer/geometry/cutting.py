@@ -57,9 +57,7 @@ def _places(profile: Floats, letter: float) -> _Places:
     thin = thin[~is_blank[thin + 1] & (thin > starts[0])]
     thin_costs = _CUT_COST * (smooth[thin] / profile.mean() - 0.3)
     order = np.argsort(np.concatenate([ends, thin]), kind="stable")
-    return _Places(
-        *(np.concatenate(pair)[order] for pair in ((ends, thin), (starts, thin), (costs, thin_costs)))
-    )
+    return _Places(*(np.concatenate(pair)[order] for pair in ((ends, thin), (starts, thin), (costs, thin_costs))))
 
 
 def _cheapest(places: _Places, widths: Floats, letter: float, skipped: Floats) -> Integers:

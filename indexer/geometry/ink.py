@@ -47,9 +47,7 @@ def lift(track: Track, page: NDArray[np.uint8], to_pixels: Floats) -> Ink | None
     frame = np.stack(np.broadcast_arrays(along, across[:, None] + middle), axis=-1)
     points = frame @ track.to_frame.T
     pixels = points @ to_pixels[:2] + to_pixels[2] - 0.5
-    strip = ndimage.map_coordinates(
-        page, [pixels[..., 1], pixels[..., 0]], np.float32, order=1, mode="nearest"
-    )
+    strip = ndimage.map_coordinates(page, [pixels[..., 1], pixels[..., 0]], np.float32, order=1, mode="nearest")
 
     inside = Image.new("1", (len(along), len(across)))
     outline = np.stack([track.outline[:, 0] - along[0], reach - across[0]], axis=1) / step
@@ -62,11 +60,9 @@ def lift(track: Track, page: NDArray[np.uint8], to_pixels: Floats) -> Ink | None
     rows, columns = np.nonzero(_own(blots, top, bottom)[blots])
     if len(rows) < 8:
         return None
-    rise = (top + bottom) / 2 - rows
+    rise: Floats = (top + bottom) / 2 - rows.astype(np.float64)
     upright = _upright(columns, rise)
-    return Ink(
-        upright, -rise / (bottom - top), blots[rows, columns], points[rows, columns], bottom - top, step
-    )
+    return Ink(upright, -rise / (bottom - top), blots[rows, columns], points[rows, columns], bottom - top, step)
 
 
 def _dark(strip: NDArray[np.float32], inside: Mask, thickness: float) -> Mask:
@@ -88,9 +84,7 @@ def _dark(strip: NDArray[np.float32], inside: Mask, thickness: float) -> Mask:
 
 def _small_letters(dark: Mask, baseline: float | None) -> tuple[int, int]:
     """The rows between which letters such as a, e and n lie: where a level line crosses the most strokes."""
-    crossings = ndimage.gaussian_filter1d(
-        (dark[:, 1:] & ~dark[:, :-1]).sum(axis=1).astype(float), len(dark) / 50
-    )
+    crossings = ndimage.gaussian_filter1d((dark[:, 1:] & ~dark[:, :-1]).sum(axis=1).astype(float), len(dark) / 50)
     rows = np.arange(len(dark))
     expected = len(dark) / 2 if baseline is None else baseline - len(dark) / 8
     peak = int((crossings * np.exp(-(((rows - expected) / len(dark) * 2) ** 2))).argmax())

@@ -45,9 +45,7 @@ def place(reading: Reading, canvas: Canvas | None) -> tuple[Transcript, str]:
     else:
         return _unplaced(transcript, canvas, "it gives no page size, and its image no resolution")
 
-    if not transcript.size and any(
-        far > side * 1.05 for far, side in zip(_extent(transcript), size, strict=True)
-    ):
+    if not transcript.size and any(far > side * 1.05 for far, side in zip(_extent(transcript), size, strict=True)):
         return _unplaced(transcript, canvas, "it gives no page size, and its text lies outside the image")
     if _has_shape(size, canvas.width, canvas.height):
         turn = (1, 0, 0, 0, -1, 1) if reading.counts_from_bottom else _IDENTITY

@@ -37,9 +37,7 @@ class Track:
     def __init__(self, corners: Floats, shape: Shape | None) -> None:
         left, top, right, bottom = corners.tolist()
         has_outline = shape is not None and len(shape.polygon) >= 6
-        outline = (
-            shape.polygon if shape and has_outline else [left, top, right, top, right, bottom, left, bottom]
-        )
+        outline = shape.polygon if shape and has_outline else [left, top, right, top, right, bottom, left, bottom]
         polygon = np.array(outline, np.float64).reshape(-1, 2)
         baseline = np.array(shape.baseline if shape else [], np.float64).reshape(-1, 2)
         has_baseline = len(baseline) > 1 and np.hypot(*(baseline[-1] - baseline[0])) > 0.3 * max(
@@ -67,7 +65,7 @@ class Track:
         if self.baseline is None:
             return np.zeros_like(along)
         u, v = self.baseline[self.baseline[:, 0].argsort()].T
-        return np.interp(along, u, v)
+        return np.asarray(np.interp(along, u, v))
 
     def shared_out(self, words: list[str]) -> Floats:
         """Word boxes by the usual widths of their letters: the best guess until the ink is seen."""
@@ -92,9 +90,7 @@ def _densified(polygon: Floats) -> Floats:
     closed = np.vstack([polygon, polygon[:1]])
     distance = np.concatenate([[0], np.hypot(*np.diff(closed, axis=0).T).cumsum()])
     steps = np.linspace(0, distance[-1], _OUTLINE_POINTS)
-    return np.stack(
-        [np.interp(steps, distance, closed[:, 0]), np.interp(steps, distance, closed[:, 1])], axis=1
-    )
+    return np.stack([np.interp(steps, distance, closed[:, 0]), np.interp(steps, distance, closed[:, 1])], axis=1)
 
 
 def _long_axis(outline: Floats) -> tuple[float, float]:

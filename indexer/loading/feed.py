@@ -38,9 +38,7 @@ class Feed:
         writes, self._waiting = self._waiting, []
         if writes:
             index.alias()  # It is looked up in the database once, and that is for this thread to do.
-            self._sent.append(
-                ([write.page_id for write in writes], self._threads.submit(index.write, writes))
-            )
+            self._sent.append(([write.page_id for write in writes], self._threads.submit(index.write, writes)))
 
     def _settle(self) -> None:
         page_ids, sent = self._sent.popleft()

@@ -77,12 +77,8 @@ class Gathering:
     def _from_folder(self, folder: Folder) -> Iterator[Bundle]:
         described = toml_file.read(folder.lineage, folder.description)
         location = self.report.as_known(folder.location or folder.path)
-        found = list(
-            bundles.split(folder, location, self.options.split or described.split, self.report.refuse)
-        )
-        self.report.advance(
-            len(folder.texts) - sum(len(slot.files) for bundle in found for slot in bundle.slots)
-        )
+        found = list(bundles.split(folder, location, self.options.split or described.split, self.report.refuse))
+        self.report.advance(len(folder.texts) - sum(len(slot.files) for bundle in found for slot in bundle.slots))
         for bundle in found:
             if folder.descriptions:
                 left_out = fields.ONE_SOURCE_ONLY if len(found) > 1 else ()

@@ -48,18 +48,14 @@ def recognise(bundle: Bundle) -> Source | None:
             alike = Page.objects.filter(Q(text_digest=probe.text_digest) | Q(scan_digest=probe.scan.digest))
         signs |= Q(id__in=list(alike.values_list("source", flat=True)[:_MOST_CANDIDATES]))
     here = sources.filter(folder=bundle.name, location=bundle.location).order_by("-id")
-    for source in dict.fromkeys(
-        [*here[:_MOST_CANDIDATES], *sources.filter(signs).order_by("-id")[:_MOST_CANDIDATES]]
-    ):
+    for source in dict.fromkeys([*here[:_MOST_CANDIDATES], *sources.filter(signs).order_by("-id")[:_MOST_CANDIDATES]]):
         is_here = source.location == bundle.location
         stored = {stem.partition("#")[0] for stem in source.pages.values_list("stem", flat=True)}
         if not stored and is_here:
             return source  # Its first load was cut short.
         stems = _spread([stem for stem in slots if stem in stored] or list(slots))
         pages = [page for stem in stems if (page := sample(stem))]
-        verdicts = [
-            _is_held(page, source, is_here) for page in [page for page in pages if _has_text(page)] or pages
-        ]
+        verdicts = [_is_held(page, source, is_here) for page in [page for page in pages if _has_text(page)] or pages]
         if any(verdicts) and 2 * sum(verdicts) + is_here > len(verdicts):
             return source
         if is_here and not pages and stored & slots.keys():

@@ -21,6 +21,7 @@ from search.transcript import ESTIMATED
 READER_VERSION = 1
 """Raise it when the same files would be read otherwise; loading them again then reads them again."""
 _SAMPLED_BYTES = 2**16
+_compress = zstandard.ZstdCompressor(level=1).compress
 
 
 class ScanFile(msgspec.Struct):
@@ -91,9 +92,7 @@ def prepare(slot: Slot, stored: dict[str, Known]) -> Preparation:
     if known and known.file_digest == file_digest and _is_same(scans.get(0), known) and len(contents) == 1:
         number = slot.original_number or known.original_number
         done.pages.append(
-            Prepared(
-                slot.stem, file_digest, known.text_digest, scans.get(0) or known.scan, number, slot.period
-            )
+            Prepared(slot.stem, file_digest, known.text_digest, scans.get(0) or known.scan, number, slot.period)
         )
         return done
     path, readings = _choose(contents, done)
@@ -103,14 +102,14 @@ def prepare(slot: Slot, stored: dict[str, Known]) -> Preparation:
         text_digest = digest(reading.transcript.pack())
         number = slot.original_number or reading.original_number
         # An export without images, or a folder whose images have been moved away, keeps the scans it had.
-        page = Prepared(stem, file_digest, text_digest, scan or (known and known.scan), number, slot.period)
+        page = Prepared(stem, file_digest, text_digest, scan or (known.scan if known else None), number, slot.period)
         if not (known and known.text_digest == text_digest and _is_same(scan, known)):
-            transcript, misfit = place(reading, page.scan and page.scan.canvas)
+            transcript, misfit = place(reading, page.scan.canvas if page.scan else None)
             page.served, page.canvas = serve(transcript), transcript.canvas
             if misfit:
                 done.notes.append((f"No hits are marked on the scan, as {misfit}", names.base_name(path)))
         if not index and not (known and known.file_digest == file_digest):
-            page.delivered = zstandard.compress(contents[path], 1)
+            page.delivered = _compress(contents[path])
         done.pages.append(page)
     return done
 

@@ -14,10 +14,8 @@ def rehearse(bundle: Bundle, report: Report) -> None:
     described = fields.merged(
         (source.descriptions if source else {}) | {k: v for k, v in bundle.descriptions.items() if v}
     )
-    slug = described.get("slug") or (
-        source.slug if source else applying.free_slug(bundle.name, Source, FormerSlug)
-    )
-    outcome, pairs = Outcome(slug), []
+    slug = described.get("slug") or (source.slug if source else applying.free_slug(bundle.name, Source, FormerSlug))
+    outcome, pairs = Outcome(slug), list[str]()
     for remark, name in bundle.notes:
         outcome.note(remark, name)
     for slot in bundle.slots:
@@ -34,11 +32,8 @@ def rehearse(bundle: Bundle, report: Report) -> None:
         report.advance(len(slot.files))
     if pairs:
         report.pages_by_source[bundle.location] = len(pairs)
-        heading = (
-            f"{slug}: would load {counted(len(pairs), 'page')} {'into the' if source else 'as a new'} source"
-        )
+        heading = f"{slug}: would load {counted(len(pairs), 'page')} {'into the' if source else 'as a new'} source"
         facts = [
-            f"{name}: {value}"
-            for name, value in ({"from": bundle.location, "access": "public"} | described).items()
+            f"{name}: {value}" for name, value in ({"from": bundle.location, "access": "public"} | described).items()
         ]
         report.say("\n  ".join([heading, *facts, *pairs, *outcome.notes]))

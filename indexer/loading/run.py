@@ -69,9 +69,7 @@ class Ingest:
 
     def _take(self, group: list[Shipment]) -> None:
         signature = self._signature(group)
-        if not self.options.is_dry and (
-            sources := list(Source.objects.filter(receipts=signature).order_by("id"))
-        ):
+        if not self.options.is_dry and (sources := list(Source.objects.filter(receipts=signature).order_by("id"))):
             self._pass_over(group, sources)
             return
         refusals, sources = self.report.refusals, []
@@ -143,9 +141,7 @@ class Ingest:
         try:
             harvest = Harvest(row["manifest"], self.report)
             is_many = harvest.root.kind == "collection"
-            shared = {
-                name: value for name, value in row.items() if not (is_many and name in fields.ONE_SOURCE_ONLY)
-            }
+            shared = {name: value for name, value in row.items() if not (is_many and name in fields.ONE_SOURCE_ONLY)}
             for document in harvest.manifests():
                 self._take([Manifest(harvest, document, shared)])
         except Refusal as refusal:

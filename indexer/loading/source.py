@@ -52,9 +52,7 @@ class Loader:
 
 
 def _create(bundle: Bundle) -> Source:
-    slug = fields.merged(bundle.descriptions).get("slug") or applying.free_slug(
-        bundle.name, Source, FormerSlug
-    )
+    slug = fields.merged(bundle.descriptions).get("slug") or applying.free_slug(bundle.name, Source, FormerSlug)
     source = Source(slug=slug, folder=bundle.name, location=bundle.location)
     applying.describe(source, bundle.descriptions)
     return source
@@ -85,9 +83,7 @@ class _SourceLoad:
         for remark, name in bundle.notes:
             outcome.note(remark, name)
         batches = list(self._batches())
-        prepared = (
-            self.loader.pool.map(prepare_all, batches) if len(batches) > 1 else map(prepare_all, batches)
-        )
+        prepared = self.loader.pool.map(prepare_all, batches) if len(batches) > 1 else map(prepare_all, batches)
         for batch, preparations in zip(batches, prepared, strict=True):
             self._store([slot for slot, _ in batch], preparations)
             self.loader.report.advance(sum(len(slot.files) for slot, _ in batch))
@@ -103,16 +99,12 @@ class _SourceLoad:
 
     def _describe(self) -> None:
         bundle, source = self.bundle, self.source
-        Source.objects.filter(id=source.id).update(
-            folder=source.folder or bundle.name, location=bundle.location
-        )
+        Source.objects.filter(id=source.id).update(folder=source.folder or bundle.name, location=bundle.location)
         descriptions = dict(bundle.descriptions)
         slug = fields.merged(descriptions).get("slug", "")
         # Flags add up from load to load, as nobody repeats them all.
         descriptions["flags"] = source.descriptions.get("flags", {}) | descriptions.get("flags", {})
-        is_former = FormerSlug.objects.filter(slug=slug).exists() and "slug" not in bundle.descriptions.get(
-            "flags", {}
-        )
+        is_former = FormerSlug.objects.filter(slug=slug).exists() and "slug" not in bundle.descriptions.get("flags", {})
         if applying.describe(source, descriptions, slug="" if is_former else slug):
             self.outcome.slug = source.slug
             self.outcome.note("Its description has changed")
@@ -132,9 +124,7 @@ class _SourceLoad:
             yield batch
 
     def _store(self, slots: list[Slot], preparations: list[Preparation]) -> None:
-        pairs = [
-            pair for slot, done in zip(slots, preparations, strict=True) for pair in self._matched(slot, done)
-        ]
+        pairs = [pair for slot, done in zip(slots, preparations, strict=True) for pair in self._matched(slot, done)]
         new = [page for page, known in pairs if known is None]
         with transaction.atomic():
             # The admin may change its access at any time, and these pages must get the rule that stands.
@@ -154,9 +144,7 @@ class _SourceLoad:
     def _matched(self, slot: Slot, done: Preparation) -> Iterator[tuple[Prepared, Known | None]]:
         """Each page with the stored one that it is: by stem, then by content."""
         done.tell(self.loader.report, self.outcome)
-        if not done.pages and (
-            done.refusals or not slot.files
-        ):  # What was loaded from the file before still stands.
+        if not done.pages and (done.refusals or not slot.files):  # What was loaded from the file before still stands.
             yield from ((_as_it_is(known), known) for known in self.by_slot.get(slot.stem, {}).values())
         for number, page in enumerate(done.pages):
             known = self.known.get(page.stem)
@@ -191,9 +179,7 @@ class _SourceLoad:
 
 
 def _as_it_is(known: Known) -> Prepared:
-    return Prepared(
-        known.stem, known.file_digest, known.text_digest, known.scan, known.original_number, known.period
-    )
+    return Prepared(known.stem, known.file_digest, known.text_digest, known.scan, known.original_number, known.period)
 
 
 def _size(slot: Slot) -> int:

@@ -54,9 +54,7 @@ def add(source: Source, pages: list[Prepared], first_number: int) -> tuple[list[
         assert page.served
         columns = _columns(page)
         *plain, remote = columns.values()
-        rows.append(
-            (page_id, source.id, source.rule_id, 1, number, *page.canvas, *plain, remote and Jsonb(remote))
-        )
+        rows.append((page_id, source.id, source.rule_id, 1, number, *page.canvas, *plain, remote and Jsonb(remote)))
         texts.append((page_id, page.served.packed, page.served.tokens))
         if page.delivered:
             deliveries.append((page_id, page.delivered))

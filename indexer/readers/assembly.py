@@ -25,10 +25,9 @@ def assemble(draft: Draft) -> Reading:
     starts = [0, *accumulate([len(line.words) for line in lines])]
     if starts[-1] > MOST_WORDS:
         raise Refusal(f"it has {starts[-1]:,} words on one page; the limit is {MOST_WORDS:,}")
-    word_corners = _corners(
-        [box for line in lines for box in line.word_boxes or [_NOWHERE] * len(line.words)]
-    )
-    line_corners = _corners([line.box or _NOWHERE for line in lines])
+    boxes = [box for line in lines for box in line.word_boxes or [_NOWHERE] * len(line.words)]
+    corners = _corners(boxes + [line.box or _NOWHERE for line in lines])
+    word_corners, line_corners = corners[: starts[-1]], corners[starts[-1] :]
     shapes = {
         n: Shape(_whole(line.polygon), _whole(line.baseline))
         for n, line in enumerate(lines)
@@ -46,20 +45,13 @@ def assemble(draft: Draft) -> Reading:
                 flags[n] |= flag.ESTIMATED
                 estimates = Track(line_corners[n], shapes.get(n)).shared_out(lines[n].words)
                 own = word_corners[starts[n] : starts[n + 1]]
-                boxed_words += (
-                    [] if is_cut_up else (starts[n] + np.flatnonzero(~np.isnan(own[:, 0]))).tolist()
-                )
+                boxed_words += [] if is_cut_up else (starts[n] + np.flatnonzero(~np.isnan(own[:, 0]))).tolist()
                 np.copyto(own, estimates, where=np.isnan(own) | is_cut_up)
     details = Details(
         [line.id or f"line-{n + 1}" for n, line in enumerate(lines)],
         shapes,
         {n: line.cell for n, line in enumerate(lines) if line.cell},
-        [
-            span
-            for n, line in enumerate(lines)
-            if line.alternatives
-            for span in _moved(line.alternatives, starts, n)
-        ],
+        [span for n, line in enumerate(lines) if line.alternatives for span in _moved(line.alternatives, starts, n)],
         [span for n, line in enumerate(lines) if line.mentions for span in _moved(line.mentions, starts, n)],
         boxed_words,
     )
@@ -68,16 +60,12 @@ def assemble(draft: Draft) -> Reading:
         lines=[" ".join(line.words) for line in lines],
         flags=bytes(flags),
         packed_starts=np.array(starts, "<u4").tobytes(),
-        packed_corners=pack_corners(np.nan_to_num(np.concatenate([word_corners, line_corners]))),
+        packed_corners=pack_corners(corners),
         packed_details=msgspec.Raw(msgspec.msgpack.encode(details)),
-        size=(width, height)
-        if width and height and 0 < min(width, height) <= max(width, height) < 2**31
-        else None,
+        size=(width, height) if width and height and 0 < min(width, height) <= max(width, height) < 2**31 else None,
         units_per_inch=draft.units_per_inch,
     )
-    return Reading(
-        transcript, draft.image_name, draft.original_number, draft.changed, draft.counts_from_bottom
-    )
+    return Reading(transcript, draft.image_name, draft.original_number, draft.changed, draft.counts_from_bottom)
 
 
 def _tidied(line: Line) -> Line:
@@ -93,9 +81,7 @@ def _tidied(line: Line) -> Line:
     if len(filled) == 1 and len(line.words) > 1:
         line.box, line.word_boxes = line.box or filled[0], None
     else:
-        line.word_boxes = [
-            part for box, words in zip(given, pieces, strict=True) for part in _split(box, words)
-        ]
+        line.word_boxes = [part for box, words in zip(given, pieces, strict=True) for part in _split(box, words)]
     starts = [0, *accumulate(map(len, pieces))]
 
     def renumbered(span: Span) -> Span:
@@ -127,11 +113,12 @@ def _above(baseline: Sequence[float]) -> Rectangle | None:
 def _corners(boxes: list[Rectangle]) -> Corners:
     values = list(chain.from_iterable(boxes))
     try:
-        corners = np.array(values, np.float64)
-    except ValueError:
-        corners = np.array([markup.number(str(value)) for value in values], np.float64)
+        corners = np.fromiter(map(float, values), np.float64, len(values))  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        corners = np.array([markup.number(one) if isinstance(one, str) else one for one in values], np.float64)
     corners = corners.reshape(-1, 4)
-    corners[~(np.abs(corners) < 2**31).all(axis=1) | ~corners[:, 2:].any(axis=1)] = np.nan
+    if not (np.abs(corners).max(initial=0) < 2**31 and corners[:, 2].all()):
+        corners[~(np.abs(corners) < 2**31).all(axis=1) | ~corners[:, 2:].any(axis=1)] = np.nan
     corners[:, 2:] += corners[:, :2]
     return corners
 
@@ -160,9 +147,7 @@ def _flags(lines: list[Line]) -> bytearray:
             flags[n] = flag.STARTS_BLOCK
         if before.cell != line.cell:
             if not (
-                before.cell
-                and line.cell
-                and (before.cell.table, before.cell.row) == (line.cell.table, line.cell.row)
+                before.cell and line.cell and (before.cell.table, before.cell.row) == (line.cell.table, line.cell.row)
             ):
                 flags[n] |= flag.STARTS_ROW
         elif before.words[-1][-1] in hyphens.HYPHENS or before.is_declared_broken:
@@ -177,10 +162,7 @@ def _flags(lines: list[Line]) -> bytearray:
 
 def _moved(spans: Sequence[Span], starts: list[int], line: int) -> list[Span]:
     """Renumbers a line's spans through the page."""
-    ends = [
-        (max(starts[line] + s.word, 0), min(starts[line] + s.word + s.count, starts[-1]), s.value)
-        for s in spans
-    ]
+    ends = [(max(starts[line] + s.word, 0), min(starts[line] + s.word + s.count, starts[-1]), s.value) for s in spans]
     return [Span(first, end - first, value) for first, end, value in ends if end > first]
 
 

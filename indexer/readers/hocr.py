@@ -17,10 +17,7 @@ def read(root: Element) -> Iterator[Draft]:
     for page in _with_class(root, {"ocr_page"}):
         properties = _properties(page)
         blocks: dict[Element | None, int] = {}
-        lines = [
-            _read_line(one, words, blocks.setdefault(one.getparent(), len(blocks)))
-            for one, words in _lines(page)
-        ]
+        lines = [_read_line(one, words, blocks.setdefault(one.getparent(), len(blocks))) for one, words in _lines(page)]
         corners = numbers(properties.get("bbox"))
         size = (corners[2], corners[3]) if len(corners) == 4 else (None, None)
         image = (properties.get("image") or properties.get("file", "")).strip().strip("\"'")

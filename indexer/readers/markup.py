@@ -15,6 +15,7 @@ _PARSER = etree.XMLParser(
     no_network=True,
     remove_comments=True,
     remove_pis=True,
+    remove_blank_text=True,
     collect_ids=False,
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")

@@ -58,9 +58,7 @@ class _Regions:
         has_text = any(line.words for line in lines)
         inner = [one for one in region if name_of(one).endswith(("Region", "TableCell"))]
         placed = [(_cell(one, block) or cell, one) for one in inner]
-        placed.sort(
-            key=lambda one: (one[0].row, one[0].column) if one[0] != cell and one[0] else self._rank(one[1])
-        )
+        placed.sort(key=lambda one: (one[0].row, one[0].column) if one[0] != cell and one[0] else self._rank(one[1]))
         for inner_cell, element in placed:
             for line in self.lines(element, inner_cell):
                 has_text = has_text or bool(line.words)
@@ -94,9 +92,7 @@ def _cell(element: Element, table: int) -> Cell | None:
     else:
         return None
     row, column = (max(integer(role.get(name)), 0) for name in names)
-    return Cell(
-        table, row, column, max(integer(role.get("rowSpan")), 1), max(integer(role.get("colSpan")), 1)
-    )
+    return Cell(table, row, column, max(integer(role.get("rowSpan")), 1), max(integer(role.get("colSpan")), 1))
 
 
 def _read_line(element: Element, block: int, cell: Cell | None) -> Line:
@@ -105,24 +101,18 @@ def _read_line(element: Element, block: int, cell: Cell | None) -> Line:
     shown, *others = _readings(element) or [" ".join(readings[0] for readings in word_readings)]
     words = shown.split()
     polygons = [_points(word, "Coords") for word in elements]
-    boxes, owners = match_boxes(
-        words, [readings[0] for readings in word_readings], list(map(around, polygons))
-    )
+    boxes, owners = match_boxes(words, [readings[0] for readings in word_readings], list(map(around, polygons)))
     alternatives, mentions = transkribus.spans(element, shown)
     for other in others:
         alternatives += _differences(words, other.split())
     for word, readings, owner in zip(elements, word_readings, owners, strict=True):
         if owner is not None:
             tagged_readings, tagged_mentions = transkribus.spans(word, readings[0])
-            alternatives += [
-                Span(owner, 1, text) for text in (*readings[1:], *(s.value for s in tagged_readings))
-            ]
+            alternatives += [Span(owner, 1, text) for text in (*readings[1:], *(s.value for s in tagged_readings))]
             is_known = any(span.word <= owner < span.word + span.count for span in mentions)
             mentions += [] if is_known else [Span(owner, 1, span.value) for span in tagged_mentions]
     outline, baseline = _points(element, "Coords"), _points(element, "Baseline")
-    return Line(
-        words, boxes, None, block, element.get("id"), outline, baseline, cell, False, alternatives, mentions
-    )
+    return Line(words, boxes, None, block, element.get("id"), outline, baseline, cell, False, alternatives, mentions)
 
 
 def _readings(element: Element) -> list[str]:
@@ -139,9 +129,7 @@ def _spelled_out(word: Element) -> list[str]:
 def _differences(shown: list[str], other: list[str]) -> Iterator[Span]:
     for kind, start, end, other_start, other_end in SequenceMatcher(None, shown, other).get_opcodes():
         if kind in ("replace", "insert"):
-            yield Span(
-                min(start, len(shown) - 1), max(end - start, 1), " ".join(other[other_start:other_end])
-            )
+            yield Span(min(start, len(shown) - 1), max(end - start, 1), " ".join(other[other_start:other_end]))
 
 
 def _points(element: Element, name: str) -> list[float]:

@@ -33,9 +33,7 @@ def match_boxes(
             owners[element] = letters[0]
             held[letters[0]].append(element)
     found = [
-        _union([boxes[n] for n in elements])
-        if 2 * sum(len(shared[n]) for n in elements) > len(word)
-        else _NOWHERE
+        _union([boxes[n] for n in elements]) if 2 * sum(len(shared[n]) for n in elements) > len(word) else _NOWHERE
         for word, elements in zip(words, held, strict=True)
     ]
     return found, owners

@@ -49,11 +49,7 @@ class Document:
         self.label = _text(node.get("label"))
 
     def members(self) -> list[str]:
-        listed = (
-            one
-            for key in ("items", "members", "collections", "manifests")
-            for one in _nodes(self.node.get(key))
-        )
+        listed = (one for key in ("items", "members", "collections", "manifests") for one in _nodes(self.node.get(key)))
         pages = (one for key in ("first", "next") for one in _nodes(self.node.get(key)))
         return [address for one in (*listed, *pages) if (address := self._address(one))]
 
@@ -77,9 +73,7 @@ class Document:
 
     def canvases(self) -> Iterator[Canvas]:
         sequences = _nodes(self.node.get("sequences"))
-        for number, node in enumerate(
-            _nodes(sequences[0].get("canvases") if sequences else self.node.get("items")), 1
-        ):
+        for number, node in enumerate(_nodes(sequences[0].get("canvases") if sequences else self.node.get("items")), 1):
             size = _side(node.get("width")), _side(node.get("height"))
             links = [one for key in ("seeAlso", "rendering") for one in _nodes(node.get(key))]
             links += [body for body in _bodies(node.get("annotations")) if "format" in body]
@@ -89,9 +83,7 @@ class Document:
                 if _TRANSCRIPTION.search(f"{one.get('profile')} {one.get('format')} {one.get('label')}")
             ]
             texts = named or [
-                one
-                for one in links
-                if _XML.match(str(one.get("format"))) or _id(one).endswith((".xml", ".hocr"))
+                one for one in links if _XML.match(str(one.get("format"))) or _id(one).endswith((".xml", ".hocr"))
             ]
             addresses = list(dict.fromkeys(map(self._address, texts)))
             identity = self._address(node) or str(number)
@@ -107,21 +99,15 @@ class Document:
     def _scan(self, canvas: Node, size: tuple[int, int]) -> Scan | None:
         images = [body for one in _nodes(canvas.get("images")) for body in _nodes(one.get("resource"))]
         for body in images + _bodies(canvas.get("items")):
-            image = next(
-                iter(_nodes(body.get("default") or body.get("items"))), body
-            )  # The first of a choice
+            image = next(iter(_nodes(body.get("default") or body.get("items"))), body)  # The first of a choice
             if _type(image) in ("image", "") and (url := self._address(image)):
                 services = [
                     one
                     for one in _nodes(image.get("service"))
                     if not re.search("auth|physdim|search", str(one.get("profile", "")))
                 ]
-                service = (
-                    self._address(services[0]).removesuffix("/info.json").rstrip("/") if services else ""
-                )
-                return Scan(
-                    url, _side(image.get("width")) or size[0], _side(image.get("height")) or size[1], service
-                )
+                service = self._address(services[0]).removesuffix("/info.json").rstrip("/") if services else ""
+                return Scan(url, _side(image.get("width")) or size[0], _side(image.get("height")) or size[1], service)
         return None
 
     def _address(self, node: Node) -> str:
@@ -162,12 +148,7 @@ def with_information(scan: Scan, information: Node) -> Scan:
 
 
 def _bodies(pages: Any) -> list[Node]:
-    return [
-        body
-        for page in _nodes(pages)
-        for one in _nodes(page.get("items"))
-        for body in _nodes(one.get("body"))
-    ]
+    return [body for page in _nodes(pages) for one in _nodes(page.get("items")) for body in _nodes(one.get("body"))]
 
 
 def _listed(value: Any) -> list[Any]:
@@ -176,9 +157,7 @@ def _listed(value: Any) -> list[Any]:
 
 def _nodes(value: Any) -> list[Node]:
     """One or many, each an object or only its id."""
-    return [
-        one if isinstance(one, dict) else {"id": one} for one in _listed(value) if isinstance(one, dict | str)
-    ]
+    return [one if isinstance(one, dict) else {"id": one} for one in _listed(value) if isinstance(one, dict | str)]
 
 
 def _id(node: Node) -> str:
@@ -190,11 +169,7 @@ def _type(node: Node) -> str:
 
 
 def _side(value: Any) -> int:
-    return (
-        int(float(value))
-        if re.fullmatch(r"\d{1,7}(\.\d+)?", str(value)) and float(value) <= _LARGEST_SIDE
-        else 0
-    )
+    return int(float(value)) if re.fullmatch(r"\d{1,7}(\.\d+)?", str(value)) and float(value) <= _LARGEST_SIDE else 0
 
 
 def _texts(value: Any) -> list[str]:

@@ -56,18 +56,14 @@ class Harvest:
         """The source that a manifest is, with its transcriptions fetched into `workspace`."""
         canvases = list(manifest.canvases())
         if not any(canvas.texts for canvas in canvases):
-            raise Refusal(
-                "its canvases link no ALTO, PAGE or hOCR; to pair it with your own, name their folder too"
-            )
+            raise Refusal("its canvases link no ALTO, PAGE or hOCR; to pair it with your own, name their folder too")
         bundle = Bundle(manifest.label[:200] or names.base_name(manifest.url), manifest.url, [], [])
         self._describe(bundle, manifest)
         self.report.expect(sum(len(canvas.texts) for canvas in canvases))
         failures, stems = 0, set()
         for number, canvas in enumerate(canvases, 1):
             if not canvas.texts:
-                bundle.notes.append(
-                    ("Canvases with no transcription are left out", canvas.label or str(number))
-                )
+                bundle.notes.append(("Canvases with no transcription are left out", canvas.label or str(number)))
                 continue
             files = list(self._fetch_texts(canvas, workspace / str(number)))
             failures = 0 if files else failures + 1
@@ -114,9 +110,7 @@ class Harvest:
         if not width or not height or abs(math.log(width / height * scan.height / scan.width)) > 0.01:
             width, height = scan.width, scan.height
         remote = msgspec.to_builtins(replace(scan, named_hosts=self.named_hosts))
-        return replace(
-            picture, remote=msgspec.json.decode(msgspec.json.encode(remote)), canvas=(width, height)
-        )
+        return replace(picture, remote=msgspec.json.decode(msgspec.json.encode(remote)), canvas=(width, height))
 
     def _fetch_texts(self, canvas: Canvas, folder: Path) -> Iterator[str]:
         folder.mkdir()

@@ -59,8 +59,9 @@ def _index(versions: dict[int, int]) -> dict[int, str]:
         pyramid.discard(page_id)
         writes.append(index.delete(page_id, versions[page_id]))
     errors = index.write(writes)
-    if Work.objects.filter(page_id__in=versions, withholds=True).exists():
-        index.refresh()  # The gate lets these pages through as soon as their work is gone.
+    # The gate lets withheld pages through as soon as their work is gone.
+    if len(versions) < _INDEX_BATCH or Work.objects.filter(page_id__in=versions, withholds=True).exists():
+        index.refresh()
     return errors
 
 

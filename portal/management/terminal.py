@@ -21,18 +21,12 @@ class TerminalReport(Report):
             *columns, console=Console(stderr=True), redirect_stdout=sys.stdout.isatty(), refresh_per_second=4
         )
         self._reading = self.progress.add_task("Reading files", total=0)
-        self._expected = self._done = 0
 
     def say(self, line: str) -> None:
         print(_CONTROL.sub("?", line), flush=True)  # Names of files must not steer the terminal.
 
-    def expect(self, files: int) -> None:
-        self._expected += files
-        self.advance(0)
-
-    def advance(self, files: int) -> None:
-        self._done += files
-        self.progress.update(self._reading, completed=self._done, total=max(self._expected, self._done))
+    def show_progress(self) -> None:
+        self.progress.update(self._reading, completed=self.done, total=self.expected)
 
     def wait_for_background_work(self, source_ids: Collection[int]) -> None:
         total = queue.outstanding().filter(source_id__in=source_ids).count()

@@ -73,9 +73,7 @@ class Leaf:
             left, top, right, bottom = stamp.getbbox() or (0, 0, 1, 1)
             at = round(x) - room + left, round(y + (x - start) * slope + self._wobble(1.6, pen)) - room + top
             place = (*at, at[0] + right - left, at[1] + bottom - top)
-            self._ink.paste(
-                ImageChops.lighter(self._ink.crop(place), stamp.crop((left, top, right, bottom))), place
-            )
+            self._ink.paste(ImageChops.lighter(self._ink.crop(place), stamp.crop((left, top, right, bottom))), place)
             words.append(_MISREAD.sub(r"\2", word))
             boxes.append((*at, right - left, bottom - top))
             x += length + pen.size * (pen.spacing + self._wobble(0.04, pen))
@@ -94,24 +92,16 @@ class Leaf:
             np.linspace(-1, 1, height, dtype=np.float32)[:, None],
         )
         age = 0.035 * self._clouds(7) + 0.014 * self._clouds(45) + 0.012 * self._clouds(700)
-        age += 0.13 * (across**14 + down**18) + 0.25 * np.clip(
-            self._clouds(90) + self._clouds(9) - 1.45, 0, 1
-        )
+        age += 0.13 * (across**14 + down**18) + 0.25 * np.clip(self._clouds(90) + self._clouds(9) - 1.45, 0, 1)
         reverse = ImageChops.offset(ImageOps.mirror(self._ink), 30, 44).filter(ImageFilter.GaussianBlur(3))
         age += _shares(reverse) * 0.055
-        sheet = np.float32(paper) * (1 - age[..., None] * np.float32([0.8, 1.05, 1.55]))
+        sheet = np.array(paper, np.float32) * (1 - age[..., None] * np.array([0.8, 1.05, 1.55], np.float32))
         flow = np.clip(0.9 + 0.09 * self._clouds(30) + 0.07 * self._clouds(500), 0, 1)
-        cover = (
-            _shares(ImageChops.lighter(self._ink, self._rules).filter(ImageFilter.GaussianBlur(0.7))) * flow
-        )
-        sheet += (np.float32(ink) - sheet) * cover[..., None]
+        cover = _shares(ImageChops.lighter(self._ink, self._rules).filter(ImageFilter.GaussianBlur(0.7))) * flow
+        sheet += (np.array(ink, np.float32) - sheet) * cover[..., None]
         outline = Image.new("L", self.size)
         ImageDraw.Draw(outline).rectangle((_EDGE, _EDGE, width - _EDGE, height - _EDGE), 255)
-        worn = (
-            _shares(outline.filter(ImageFilter.BoxBlur(9)))
-            + 0.2 * self._clouds(60)
-            + 0.06 * self._clouds(400)
-        )
+        worn = _shares(outline.filter(ImageFilter.BoxBlur(9))) + 0.2 * self._clouds(60) + 0.06 * self._clouds(400)
         on_sheet = np.clip((worn - 0.45) * 9, 0, 1)[..., None]
         return Image.fromarray(np.clip(sheet * on_sheet + 38 * (1 - on_sheet), 0, 255).astype(np.uint8))
 
@@ -120,9 +110,7 @@ class Leaf:
 
     def _clouds(self, across: int) -> NDArray[np.float32]:
         """Smooth noise from -1 to 1, with about this many spots across the sheet."""
-        spots = self._random.uniform(-1, 1, (across * self.size[1] // self.size[0], across)).astype(
-            np.float32
-        )
+        spots = self._random.uniform(-1, 1, (across * self.size[1] // self.size[0], across)).astype(np.float32)
         return np.array(Image.fromarray(spots).resize(self.size, Image.Resampling.BICUBIC))
 
 

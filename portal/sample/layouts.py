@@ -56,9 +56,7 @@ def register(text: str, seed: int) -> Drawn:
         pen = Pen(HAND, 70, spacing=0.28) if row else Pen(ROMAN, 52, unsteadiness=0)
         for column, (cell, (left, right)) in enumerate(zip(cells.split(" ; "), pairwise(sides), strict=True)):
             first = top + (105 if row else 82)
-            lines = [
-                leaf.write(line, pen, left + 34, first + 105 * n) for n, line in enumerate(cell.split(" / "))
-            ]
+            lines = [leaf.write(line, pen, left + 34, first + 105 * n) for n, line in enumerate(cell.split(" / "))]
             regions.append(Region(lines, (row, column), (left, top, right - left, bottom - top)))
     return leaf.image((232, 219, 188), _BROWN_INK), regions
 
@@ -78,18 +76,14 @@ def _running_text(
     for line in text.splitlines():
         words = line.lstrip("#> ")
         if line.startswith("#"):
-            regions[-1].lines.append(
-                leaf.write(words, heading, (left + right - width_of(words, heading)) / 2, y)
-            )
+            regions[-1].lines.append(leaf.write(words, heading, (left + right - width_of(words, heading)) / 2, y))
             y += heading.size * 0.4 + leading
         elif line:
             spare = right - left - width_of(words, pen)
             # A printer fills the line; a scribe only crowds one that would not fit.
             fits = spare < 0 or (pen.face == FRAKTUR and spare < 330 and not line.startswith(">"))
             fitted = pen._replace(spacing=pen.spacing + spare / words.count(" ") / pen.size) if fits else pen
-            regions[-1].lines.append(
-                leaf.write(words, fitted, left + spare * line.startswith(">"), y, slope=slope)
-            )
+            regions[-1].lines.append(leaf.write(words, fitted, left + spare * line.startswith(">"), y, slope=slope))
             y += leading
         else:
             y += leading * 0.5

@@ -38,9 +38,7 @@ def write(folder: Path) -> None:
             image, regions = draw(text, order * 10 + number)
             path = target / f"{number:04}.jpg"
             image.save(path, quality=88)
-            xml = etree.tostring(
-                transcribe(path.name, image.size, regions), encoding="UTF-8", pretty_print=True
-            )
+            xml = etree.tostring(transcribe(path.name, image.size, regions), encoding="UTF-8", pretty_print=True)
             path.with_suffix(".xml").write_bytes(xml)
 
 
@@ -50,17 +48,13 @@ def as_alto(image: str, size: tuple[int, int], regions: list[Region]) -> Element
 
     def line(written: Written) -> Element:
         words = zip(written.words, written.boxes, strict=True)
-        return _ALTO.TextLine(
-            placed(written.box), *(_ALTO.String(placed(box), CONTENT=word) for word, box in words)
-        )
+        return _ALTO.TextLine(placed(written.box), *(_ALTO.String(placed(box), CONTENT=word) for word, box in words))
 
     blocks = (_ALTO.TextBlock(*map(line, region.lines), ID=f"block-{n}") for n, region in enumerate(regions))
     page = _ALTO.Page(
         _ALTO.PrintSpace(*blocks), ID="page", PHYSICAL_IMG_NR="1", WIDTH=str(size[0]), HEIGHT=str(size[1])
     )
-    description = _ALTO.Description(
-        _ALTO.MeasurementUnit("pixel"), _ALTO.sourceImageInformation(_ALTO.fileName(image))
-    )
+    description = _ALTO.Description(_ALTO.MeasurementUnit("pixel"), _ALTO.sourceImageInformation(_ALTO.fileName(image)))
     return _ALTO.alto(description, _ALTO.Layout(page))
 
 
@@ -92,6 +86,4 @@ def as_page(image: str, size: tuple[int, int], regions: list[Region], *, with_wo
     if cells := [text_region(n, region) for n, region in enumerate(regions) if region.cell]:
         page.append(_PAGE.TableRegion(outline((0, 0, *size)), *cells, id="table"))
     made = "2027-01-01T00:00:00"
-    return _PAGE.PcGts(
-        _PAGE.Metadata(_PAGE.Creator("Kildesøk"), _PAGE.Created(made), _PAGE.LastChange(made)), page
-    )
+    return _PAGE.PcGts(_PAGE.Metadata(_PAGE.Creator("Kildesøk"), _PAGE.Created(made), _PAGE.LastChange(made)), page)

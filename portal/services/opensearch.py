@@ -49,7 +49,12 @@ class OpenSearch(Service):
                 *(f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError"),
                 *("-XX:-UsePerfData", "--add-modules=jdk.incubator.vector"),
                 *("--enable-native-access=ALL-UNNAMED", "-Dlog4j2.disable.jmx=true"),
-                *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages", "-Dio.netty.noUnsafe=true", "-Dio.netty.noKeySetOptimization=true"),
+                *(
+                    "-XX:+IgnoreUnrecognizedVMOptions",
+                    "-XX:+UseTransparentHugePages",
+                    "-Dio.netty.noUnsafe=true",
+                    "-Dio.netty.noKeySetOptimization=true",
+                ),
                 "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
                 f"-javaagent:{installed / 'agent' / 'opensearch-agent.jar'}",
                 f"-Djava.io.tmpdir={temporary}",

@@ -9,9 +9,12 @@ from contextlib import contextmanager, suppress
 from portal.services import account, downloads, home
 from portal.services.opensearch import OpenSearch
 from portal.services.postgresql import PostgreSQL
+from portal.services.service import Service
 from portal.services.valkey import Valkey
 
-POSTGRESQL, OPENSEARCH, VALKEY = PostgreSQL(), OpenSearch(), Valkey()
+POSTGRESQL: Service = PostgreSQL()
+OPENSEARCH: Service = OpenSearch()
+VALKEY: Service = Valkey()
 SERVICES = (OPENSEARCH, POSTGRESQL, VALKEY)  # The slowest to start comes first.
 _CHANGING = home.RUN / "services.lock"
 _USERS = home.RUN / "users.lock"

@@ -21,9 +21,10 @@ _MOST_WEB_PROCESSES = 4
 
 
 class Supervisor:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int | None) -> None:
+        """With no port, there is only the worker."""
         self.port = port
-        self.address = f"http://127.0.0.1:{port}"
+        self.address = f"http://127.0.0.1:{port or 8000}"
         web = ["granian", "--interface=wsgi", "--host=127.0.0.1", f"--port={port}", "--no-ws", "--http=1"]
         web += [f"--workers={min(CORES, _MOST_WEB_PROCESSES)}", "--blocking-threads=4", "--backpressure=256"]
         web += ["--respawn-failed-workers", "--workers-kill-timeout=2", "portal.wsgi:application"]
@@ -34,7 +35,9 @@ class Supervisor:
             "--without-mingle",
             "--without-gossip",
         ]
-        self._commands = {PORTAL: [sys.executable, "-m", *web], WORKER: ["nice", sys.executable, "-m", *work]}
+        self._commands = {WORKER: ["nice", sys.executable, "-m", *work]}
+        if port:
+            self._commands[PORTAL] = [sys.executable, "-m", *web]
 
     @contextmanager
     def claim(self) -> Iterator[None]:
@@ -51,7 +54,7 @@ class Supervisor:
             with socket.socket() as probe:
                 probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
                 try:
-                    probe.bind(("127.0.0.1", self.port))
+                    probe.bind(("127.0.0.1", self.port or 0))
                 except OSError as error:
                     raise SetupError(
                         f"Port {self.port} cannot be used: {error.strerror}. Choose another with --port."
@@ -60,7 +63,8 @@ class Supervisor:
 
     def start(self) -> None:
         self._start_missing()
-        PORTAL.wait_until(self._answers)
+        if self.port:
+            PORTAL.wait_until(self._answers)
 
     def watch(self) -> None:
         while True:

@@ -68,9 +68,7 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
     [(count, matches)] = hits.find(asked.query, [bytes(page.text.tokens)])
-    wanted = (
-        count if asked.get("hit") == "last" else asked.number("hit", "A hit is a number from 1 up.", 1, 10**9)
-    )
+    wanted = count if asked.get("hit") == "last" else asked.number("hit", "A hit is a number from 1 up.", 1, 10**9)
     current = min(wanted or 1, count)
     earlier = later = None
     with suppress(OpenSearchException):  # The page can be read while search is away.

@@ -6,9 +6,7 @@ from django.utils.cache import patch_vary_headers
 from django_htmx.middleware import HtmxDetails
 
 
-def render_page(
-    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
-) -> HttpResponse:
+def render_page(request: HttpRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
     """The whole page; or for htmx, the same template's title and main part alone."""
     htmx = HtmxDetails(request)
     is_partial = htmx.boosted and not htmx.history_restore_request
@@ -19,9 +17,7 @@ def render_page(
     return response
 
 
-def redirect_with_query(
-    request: HttpRequest, name: str, *arguments: object, permanent: bool = False
-) -> HttpResponse:
+def redirect_with_query(request: HttpRequest, name: str, *arguments: object, permanent: bool = False) -> HttpResponse:
     response = redirect(name, *arguments, permanent=permanent)
     if request.GET:
         response["Location"] += f"?{request.GET.urlencode()}"

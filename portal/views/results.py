@@ -31,9 +31,7 @@ def search(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"asked": asked, "choices": _source_choices(asked)}
     if not asked.text:
         newest = list(reader.sources().order_by("-id")[:_NEWEST_SHOWN])[::-1]
-        present = set(
-            reader.sources().filter(slug__in=[one.slug for one in SEARCHES]).values_list("slug", flat=True)
-        )
+        present = set(reader.sources().filter(slug__in=[one.slug for one in SEARCHES]).values_list("slug", flat=True))
         context |= {
             "cards": sources.cards(reader, newest),
             "examples": [one for one in SEARCHES if one.slug in present],
@@ -51,9 +49,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "first": (asked.page - 1) * _PAGE_SIZE + 1,
         "last_page": last_page,
         "is_cut_off": found.total > DEEPEST_RESULT and asked.page == last_page,
-        "is_filtered": any(
-            asked.get(name) for name in ("periodFrom", "periodTo", "source", "archive", "undated")
-        ),
+        "is_filtered": any(asked.get(name) for name in ("periodFrom", "periodTo", "source", "archive", "undated")),
         "coverage": None if found.results else _coverage(reader),
     }
     return render_page(request, "results.html", context)

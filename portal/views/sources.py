@@ -38,9 +38,7 @@ def browse(request: HttpRequest) -> HttpResponse:
         "asked": asked,
         "here": here,
         "trail": trail(above),
-        "inside": [
-            (one, counts[one.id]) for one in Collection.objects.filter(id__in=counts).order_by("name")
-        ],
+        "inside": [(one, counts[one.id]) for one in Collection.objects.filter(id__in=counts).order_by("name")],
         "listed": listed,
         "cards": cards(reader, listed),
     }
@@ -53,9 +51,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         raise Http404
     if source.slug != slug:
         return redirect_with_query(request, "source", source.slug, permanent=True)
-    listed = Paginator(reader.pages().filter(source=source).order_by("number"), 60).get_page(
-        request.GET.get("page")
-    )
+    listed = Paginator(reader.pages().filter(source=source).order_by("number"), 60).get_page(request.GET.get("page"))
     context = {
         "source": source,
         "trail": trail(source.lineage),
@@ -68,9 +64,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
 
 def cards(reader: Reader, sources: Iterable[Source]) -> list[dict[str, Any]]:
     sources = list(sources)
-    covers = {
-        page.source_id: _thumbnail(page) for page in reader.pages().filter(source__in=sources, number=1)
-    }
+    covers = {page.source_id: _thumbnail(page) for page in reader.pages().filter(source__in=sources, number=1)}
     return [{"source": source, "cover": covers.get(source.id)} for source in sources]
 
 

@@ -24,12 +24,8 @@ class Strip(NamedTuple):
 def strips(scan: Scan, transcript: Transcript, match: Match) -> list[Strip]:
     """One for each line that a hit touches, so that the writing is large enough on a phone."""
     found, starts, canvas = [], transcript.starts, transcript.canvas
-    for line in range(transcript.line_of(match.first_word), transcript.line_of(match.last_word) + 1)[
-        :_MOST_LINES
-    ]:
-        if box := transcript.box(
-            max(match.first_word, starts[line]), min(match.last_word, starts[line + 1] - 1)
-        ):
+    for line in range(transcript.line_of(match.first_word), transcript.line_of(match.last_word) + 1)[:_MOST_LINES]:
+        if box := transcript.box(max(match.first_word, starts[line]), min(match.last_word, starts[line + 1] - 1)):
             region = _region(canvas, box, transcript.line_box(line) or box)
             found.append(Strip(region, scan.pieces(canvas, region, _PIXELS), box))
     return found

@@ -24,15 +24,12 @@ def as_html(transcript: Transcript, matches: list[Match], current: int | None) -
         numbers = list(group)
         if table is None:
             text = "".join(
-                "</p><p>" * (n != numbers[0] and transcript.flags[n] & STARTS_BLOCK) + lines[n]
-                for n in numbers
+                "</p><p>" * (n != numbers[0] and transcript.flags[n] & STARTS_BLOCK) + lines[n] for n in numbers
             )
             parts.append(f"<p>{text}</p>")
         else:
             rows = "".join(_rows([(cells[n], lines[n]) for n in numbers]))
-            parts.append(
-                f'<div class="table" tabindex="0" role="group" aria-label="Table"><table>{rows}</table></div>'
-            )
+            parts.append(f'<div class="table" tabindex="0" role="group" aria-label="Table"><table>{rows}</table></div>')
     return SafeString("".join(parts))
 
 
@@ -64,15 +61,15 @@ def _marked_lines(transcript: Transcript, matches: list[Match], current: int | N
     for number, match in enumerate(matches, 1):
         first, start, last, end = locate(transcript, match)
         for line in range(first, last + 1):
-            marks[line].append(
-                (start if line == first else 0, end if line == last else len(transcript.lines[line]), number)
-            )
+            begins, ends = start if line == first else 0, end if line == last else len(transcript.lines[line])
+            marks[line].append((begins, ends, number))
     written = []
     for line, text in enumerate(transcript.lines):
         html, done = "", 0
         for start, end, number in marks.get(line, ()):
             if end > (start := max(start, done)):
-                html += f"{escape(text[done:start])}<mark {_hit_attributes(number, current)}>{escape(text[start:end])}</mark>"
+                html += escape(text[done:start])
+                html += f"<mark {_hit_attributes(number, current)}>{escape(text[start:end])}</mark>"
                 done = end
         written.append(f'<span class="line" data-line="{line}">{html}{escape(text[done:])}</span>\n')
     return written

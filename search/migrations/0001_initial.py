@@ -18,9 +18,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
                 ),
                 (
                     "audience",
@@ -36,17 +34,13 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
                 ),
                 ("source_id", models.BigIntegerField(db_index=True)),
                 ("slug", models.TextField()),
                 (
                     "kind",
-                    models.CharField(
-                        choices=[("Create", "Create"), ("Update", "Update"), ("Delete", "Delete")]
-                    ),
+                    models.CharField(choices=[("Create", "Create"), ("Update", "Update"), ("Delete", "Delete")]),
                 ),
                 ("time", models.DateTimeField()),
             ],
@@ -59,9 +53,7 @@ class Migration(migrations.Migration):
                 ("year_to", models.SmallIntegerField(null=True)),
                 (
                     "id",
-                    models.BigIntegerField(
-                        default=search.models.random_id, primary_key=True, serialize=False
-                    ),
+                    models.BigIntegerField(default=search.models.random_id, primary_key=True, serialize=False),
                 ),
                 (
                     "version",
@@ -70,9 +62,7 @@ class Migration(migrations.Migration):
                 ("number", models.IntegerField()),
                 (
                     "original_number",
-                    models.IntegerField(
-                        help_text="Its place in the whole that it was taken from.", null=True
-                    ),
+                    models.IntegerField(help_text="Its place in the whole that it was taken from.", null=True),
                 ),
                 ("stem", models.TextField(db_collation="C")),
                 ("file_digest", models.BigIntegerField()),
@@ -81,24 +71,18 @@ class Migration(migrations.Migration):
                 ("height", models.IntegerField()),
                 (
                     "scan_origin",
-                    models.TextField(
-                        default="", help_text="The image file; empty if the page has no local scan."
-                    ),
+                    models.TextField(default="", help_text="The image file; empty if the page has no local scan."),
                 ),
                 ("scan_stamp", models.TextField(default="", help_text="Changes when that file may have.")),
                 (
                     "scan_digest",
-                    models.BigIntegerField(
-                        help_text="Of the file's ends, to recognise it cheaply.", null=True
-                    ),
+                    models.BigIntegerField(help_text="Of the file's ends, to recognise it cheaply.", null=True),
                 ),
                 ("scan_orientation", models.SmallIntegerField(default=1)),
                 ("scan_dpi", models.FloatField(null=True)),
                 (
                     "pyramid",
-                    models.TextField(
-                        db_default="", default="", help_text="Its name in the storage, once made."
-                    ),
+                    models.TextField(db_default="", default="", help_text="Its name in the storage, once made."),
                 ),
                 (
                     "remote_scan",
@@ -120,9 +104,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.BigIntegerField(
-                        default=search.models.random_id, primary_key=True, serialize=False
-                    ),
+                    models.BigIntegerField(default=search.models.random_id, primary_key=True, serialize=False),
                 ),
                 ("tokens_version", models.IntegerField(default=0)),
                 ("withholdings", models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")),
@@ -133,9 +115,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
                 ),
                 ("name", models.TextField()),
                 ("slug", models.SlugField(max_length=120, unique=True)),
@@ -186,9 +166,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
                 ),
                 ("period", models.TextField(blank=True, db_default="", default="")),
                 ("year_from", models.SmallIntegerField(null=True)),
@@ -197,9 +175,7 @@ class Migration(migrations.Migration):
                 ("title", models.TextField()),
                 (
                     "lineage",
-                    models.JSONField(
-                        default=list, help_text="The ids of its archive and series, outermost first."
-                    ),
+                    models.JSONField(default=list, help_text="The ids of its archive and series, outermost first."),
                 ),
                 ("reference", models.TextField(blank=True)),
                 ("creator", models.TextField(blank=True)),
@@ -212,9 +188,7 @@ class Migration(migrations.Migration):
                 ("page_count", models.IntegerField(default=0)),
                 (
                     "descriptions",
-                    models.JSONField(
-                        default=dict, help_text="What each origin said; the fields come from this."
-                    ),
+                    models.JSONField(default=dict, help_text="What each origin said; the fields come from this."),
                 ),
                 ("identifier", models.TextField(blank=True, db_index=True)),
                 ("location", models.TextField(blank=True, help_text="Where it was last loaded from.")),
@@ -266,9 +240,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
+                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
                 ),
                 ("page_id", models.BigIntegerField()),
                 ("source_id", models.BigIntegerField()),
@@ -276,9 +248,7 @@ class Migration(migrations.Migration):
                 ("version", models.IntegerField(help_text="The page's version when this was asked for.")),
                 (
                     "withholds",
-                    models.BooleanField(
-                        db_default=False, help_text="The page is not searched until this is done."
-                    ),
+                    models.BooleanField(db_default=False, help_text="The page is not searched until this is done."),
                 ),
                 ("attempts", models.SmallIntegerField(db_default=0)),
                 ("error", models.TextField(db_default="")),
@@ -292,18 +262,14 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["stage", "id"], name="search_work_stage_9a9350_idx"),
-                    models.Index(
-                        condition=models.Q(("withholds", True)), fields=["source_id"], name="withheld"
-                    ),
+                    models.Index(condition=models.Q(("withholds", True)), fields=["source_id"], name="withheld"),
                 ],
                 "constraints": [models.UniqueConstraint(fields=("page_id", "stage"), name="once_a_stage")],
             },
         ),
         migrations.AddConstraint(
             model_name="collection",
-            constraint=models.UniqueConstraint(
-                fields=("parent", "name"), name="one_name", nulls_distinct=False
-            ),
+            constraint=models.UniqueConstraint(fields=("parent", "name"), name="one_name", nulls_distinct=False),
         ),
         migrations.AddIndex(
             model_name="page",

@@ -17,22 +17,6 @@ from indexer.work import queue
 from portal.management.terminal import TerminalReport
 
 Value = TypeVar("Value")
-_FLAGS = {
-    "slug": "Makes all that is named one source, with this name in addresses.",
-    "title": "The source's title.",
-    "period": "As 1883-1891, 1883–91, ca. 1800 or 12.03.1795.",
-    "language": "As da, no or sv. Detected if not given.",
-    "access": "public (the default), members or staff.",
-    "archive": "The archive that holds it.",
-    "series": "Its series; nested ones with “ / ” between.",
-    "reference": "Its reference in the archive.",
-    "creator": "Who made it.",
-    "place": "The place that it concerns.",
-    "kind": "As probate record or newspaper.",
-    "rights": "A licence's address, or a statement.",
-    "credit": "Shown with every page.",
-    "manifest": "Shows the transcriptions on the images of this IIIF manifest.",
-}
 
 
 class Command(BaseCommand):
@@ -42,31 +26,21 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         self.parser = parser
         parser.add_argument("inputs", nargs="*", metavar="PATH_OR_URL", type=_explained(_existing))
-        for name, text in _FLAGS.items():
+        for name, text in fields.HELP.items():
             parser.add_argument(f"--{name}", type=_explained(_field(name)), help=text)
-        parser.add_argument(
-            "--sheet", type=_explained(sheet.Sheet), help="A CSV or Excel sheet of descriptions."
-        )
+        parser.add_argument("--sheet", type=_explained(sheet.Sheet), help="A CSV or Excel sheet of descriptions.")
         parser.add_argument(
             "--split",
             metavar="PATTERN",
             type=_explained(toml_file.split_pattern),
             help="A regular expression; files whose names give the same first group are one source.",
         )
-        parser.add_argument(
-            "--prune", action="store_true", help="Removes pages that are no longer among the files."
-        )
-        parser.add_argument(
-            "--dry-run", action="store_true", help="Shows what would be loaded and how it is paired."
-        )
-        parser.add_argument(
-            "--wait", action="store_true", help="Returns only when background work is done too."
-        )
+        parser.add_argument("--prune", action="store_true", help="Removes pages that are no longer among the files.")
+        parser.add_argument("--dry-run", action="store_true", help="Shows what would be loaded and how it is paired.")
+        parser.add_argument("--wait", action="store_true", help="Returns only when background work is done too.")
 
     def check_call(self, options: Namespace) -> None:
-        sheets = [
-            one for one in options.inputs if one.lower().endswith(sheet.SUFFIXES) and not is_address(one)
-        ]
+        sheets = [one for one in options.inputs if one.lower().endswith(sheet.SUFFIXES) and not is_address(one)]
         if sheets:
             self.parser.error(f"name a sheet of descriptions with --sheet: --sheet {sheets[0]}")
         if not options.inputs and not options.sheet:
@@ -74,11 +48,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         started = time.monotonic()
-        flags = {name: given[name] for name in _FLAGS if given[name]}
+        flags = {name: given[name] for name in fields.HELP if given[name]}
         report = TerminalReport()
-        ingest = Ingest(
-            Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"]), report
-        )
+        ingest = Ingest(Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"]), report)
         with report.progress:
             ingest.run(given["inputs"])
             if given["wait"]:
@@ -122,8 +94,6 @@ def _explained(convert: Callable[[str], Value]) -> Callable[[str], Value]:
         try:
             return convert(text)
         except Refusal as refusal:
-            raise ArgumentTypeError(
-                str(refusal) if text in str(refusal) else f"{text}: {refusal}"
-            ) from refusal
+            raise ArgumentTypeError(str(refusal) if text in str(refusal) else f"{text}: {refusal}") from refusal
 
     return converted

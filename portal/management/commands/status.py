@@ -27,15 +27,11 @@ class Command(BaseCommand):
             return
         lines = [f"Home: {state['home']}", *(f"{name}: {how}" for name, how in state["services"].items())]
         lines.append(f"{counted(state['pages'], 'page')} in {counted(state['sources'], 'source')}")
-        lines += [
-            f"  {one['slug']}: {counted(one['pages'], 'page')}, {one['access']}"
-            for one in state["source_list"]
-        ]
+        lines += [f"  {one['slug']}: {counted(one['pages'], 'page')}, {one['access']}" for one in state["source_list"]]
         stages = ", ".join(f"{count:,} to {stage}" for stage, count in state["outstanding_by_stage"].items())
         lines += [f"Work outstanding: {stages or 'none'}", f"Failures: {state['failures'] or 'none'}"]
         lines += [
-            f"  {one['source']}, page {one['id']}, {one['stage']}: {one['error']}"
-            for one in state["failure_list"]
+            f"  {one['source']}, page {one['id']}, {one['stage']}: {one['error']}" for one in state["failure_list"]
         ]
         self.stdout.write("\n".join(lines))
 
@@ -43,12 +39,9 @@ class Command(BaseCommand):
 def _state() -> dict[str, Any]:
     services = {one.title: "running" if one.is_ready() else "not answering" for one in shared.SERVICES}
     services |= {
-        one.name.title(): "running" if one.find() else "stopped"
-        for one in (supervisor.PORTAL, supervisor.WORKER)
+        one.name.title(): "running" if one.find() else "stopped" for one in (supervisor.PORTAL, supervisor.WORKER)
     }
-    sources = list(
-        Source.objects.order_by("slug").values_list("id", "slug", "title", "page_count", "rule__audience")
-    )
+    sources = list(Source.objects.order_by("slug").values_list("id", "slug", "title", "page_count", "rule__audience"))
     slugs = {source[0]: source[1] for source in sources}
     by_stage = queue.outstanding().order_by("stage").values_list("stage").annotate(Count("id"))
     outstanding = {Work.Stage(stage).name.lower(): count for stage, count in by_stage}
@@ -59,9 +52,7 @@ def _state() -> dict[str, Any]:
         "pages": Page.objects.count(),
         "outstanding": sum(outstanding.values()),
         "failures": queue.set_aside().count(),
-        "source_list": [
-            dict(zip(("slug", "title", "pages", "access"), source[1:], strict=True)) for source in sources
-        ],
+        "source_list": [dict(zip(("slug", "title", "pages", "access"), source[1:], strict=True)) for source in sources],
         "outstanding_by_stage": outstanding,
         "failure_list": [
             {

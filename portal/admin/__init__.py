@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+
+from indexer.models import Upload
+from portal.admin.sources import SourceAdmin
+from portal.admin.uploads import UploadAdmin
+from portal.models import User
+from search.models import Source
+
+admin.site.register(User, UserAdmin)
+admin.site.register(Source, SourceAdmin)
+admin.site.register(Upload, UploadAdmin)

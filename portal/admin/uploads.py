@@ -1,0 +1,74 @@
+"""Lets staff upload an export, and watch its progress and its report."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+
+from indexer.describing import sheet
+from indexer.finding.names import ARCHIVE_SUFFIXES
+from indexer.models import Upload
+from indexer.readers import formats
+from indexer.work import queue
+from portal.admin.common import StaffAdmin, description_fields
+from search.models import AccessRule
+
+_TEXTS = ("title", "period", "archive", "series", "language")
+
+
+class _UploadForm(forms.ModelForm[Upload]):
+    access = forms.ChoiceField(
+        choices=[("", "As the files or the sheet say, or else public"), *AccessRule.Audience.choices], required=False
+    )
+
+    class Meta:
+        model = Upload
+        fields = ["file", "sheet"]
+
+    def clean_file(self) -> UploadedFile[bytes] | None:
+        return self._with_suffix("file", (*ARCHIVE_SUFFIXES, *formats.SUFFIXES))
+
+    def clean_sheet(self) -> UploadedFile[bytes] | None:
+        return self._with_suffix("sheet", sheet.SUFFIXES)
+
+    def _with_suffix(self, name: str, suffixes: tuple[str, ...]) -> UploadedFile[bytes] | None:
+        file: UploadedFile[bytes] | None = self.cleaned_data[name]
+        if file and not (file.name or "").lower().endswith(suffixes):
+            raise forms.ValidationError(f"Choose a file that ends in one of {', '.join(suffixes)}.")
+        return file
+
+
+class UploadAdmin(StaffAdmin):
+    form = type("UploadForm", (_UploadForm,), description_fields(*_TEXTS))
+    fieldsets = [
+        (None, {"fields": ["file", "sheet", "access"]}),
+        ("Description", {"fields": _TEXTS, "description": "Optional. It is given to every source in the export."}),
+    ]
+    list_display = ["name", "sent", "state"]
+    actions = None
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Upload, form: Any, change: bool) -> None:
+        obj.name = obj.file.name or ""
+        obj.flags = {name: form.cleaned_data[name] for name in ("access", *_TEXTS) if form.cleaned_data[name]}
+        obj.save()
+
+    def response_add(self, request: HttpRequest, obj: Upload, post_url_continue: str | None = None) -> HttpResponse:
+        return redirect("admin:indexer_upload_change", obj.id)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        upload = get_object_or_404(Upload, id=object_id if object_id.isdecimal() else 0)
+        sources = upload.sources.values("id")
+        scans_left = queue.outstanding().filter(source_id__in=sources).values("page_id").distinct().count()
+        context = {
+            **self.admin_site.each_context(request),
+            **{"title": upload.name, "opts": self.opts, "upload": upload, "scans_left": scans_left},
+            "failures": queue.set_aside().filter(source_id__in=sources)[:50],
+        }
+        headers = {"Refresh": "2"} if upload.is_open or scans_left else {}
+        return TemplateResponse(request, "admin/indexer/upload/report.html", context, headers=headers)

@@ -1,0 +1,75 @@
+"""The tests run in a temporary home with real services, whatever the environment points at."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+HOME = tempfile.mkdtemp(prefix="kildesok-test-")
+for name in ("DATABASE_URL", "OPENSEARCH_URL", "CELERY_BROKER_URL", "KILDESOK_BASE_URL", "KILDESOK_TRUSTED_HOSTS"):
+    os.environ.pop(name, None)
+os.environ |= {"KILDESOK_HOME": HOME, "KILDESOK_FETCH_RATE": "500", "DJANGO_SETTINGS_MODULE": "portal.settings"}
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in this thread.
+django.setup()
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.driving")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(HOME, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def services():
+    from django.db import connection
+
+    from portal import assets, cli
+    from portal.services import shared
+
+    with shared.running():
+        cli.prepare()
+        assets.collect()
+        yield
+        connection.close()
+
+
+@pytest.fixture
+def archive(services):
+    """An empty installation."""
+    from tests.driving import empty_the_archive
+
+    empty_the_archive()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("KILDESOK_SHARED") or Path(__file__).parents[2] / "shared")
+    if not (folder / "corpus").exists():
+        pytest.skip("needs the shared test material; set KILDESOK_SHARED to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+
+
+@pytest.fixture
+def other_archive():
+    from tests.other_archive import OtherArchive
+
+    with OtherArchive() as server:
+        yield server

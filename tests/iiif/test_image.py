@@ -1,0 +1,113 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from tests.driving import empty_the_archive, ingest, page, reader
+from tests.files import alto_of, write
+
+SIZE = (1301, 1100)
+
+
+def quarters():
+    image = Image.new("RGB", SIZE, (200, 30, 30))
+    for box, colour in (
+        ((650, 0, 1301, 550), (30, 160, 30)),
+        ((0, 550, 650, 1100), (30, 30, 200)),
+        ((650, 550, 1301, 1100), "white"),
+    ):
+        ImageDraw.Draw(image).rectangle(box, colour)
+    return image
+
+
+def service_of(folder, name, image):
+    ingest(write(folder / "bok", {"1.xml": alto_of([], size=SIZE), name: image}))
+    return f"/iiif/image/3/{page('bok')['id']}"
+
+
+def difference(address, expected):
+    response = reader().get(address)
+    assert response.status_code == 200, response.content
+    image = Image.open(io.BytesIO(response.content))
+    assert image.size == expected.size
+    return np.abs(np.asarray(image.convert("RGB"), float) - np.asarray(expected.convert("RGB"), float)).mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [
+        ("1.jpg", "RGB"),
+        ("1.png", "RGBA"),
+        ("1.png", "P"),
+        ("1.tif", "L"),
+        ("1.tif", "1"),
+        ("1.jp2", "RGB"),
+        ("1.jp2", "L"),
+        ("1 [a].tif", "RGB"),
+    ],
+)
+def test_each_kind_of_original_is_served_even_before_background_work(archive, tmp_path, name, mode):
+    original = quarters().convert(mode, dither=Image.Dither.NONE)
+    assert difference(f"{service_of(tmp_path, name, original)}/full/max/0/default.png", original) < 3
+
+
+@pytest.mark.parametrize("name", ["1.tif", "1.jp2"])
+def test_sixteen_bits(archive, tmp_path, name):
+    grey = quarters().convert("L")
+    deep = Image.fromarray(np.asarray(grey, np.uint16) * 257)
+    assert difference(f"{service_of(tmp_path, name, deep)}/full/max/0/default.png", grey) < 3
+
+
+class TestRequests:
+    @pytest.fixture(scope="class")
+    def service(self, services, tmp_path_factory):
+        empty_the_archive()
+        return service_of(tmp_path_factory.mktemp("image"), "1.png", quarters())
+
+    @pytest.mark.parametrize(
+        ("request_", "box", "size"),
+        [
+            ("512,512,512,512/512,512", (512, 512, 1024, 1024), (512, 512)),
+            ("0,0,1024,1024/512,", (0, 0, 1024, 1024), (512, 512)),
+            ("1024,1024,277,76/139,38", (1024, 1024, 1301, 1100), (139, 38)),
+            ("1300,1099,50,50/max", (1300, 1099, 1301, 1100), (1, 1)),
+            ("full/326,275", (0, 0, *SIZE), (326, 275)),
+            ("full/!100,100", (0, 0, *SIZE), (100, 85)),
+            ("square/,110", (100, 0, 1200, 1100), (110, 110)),
+            ("pct:0,50,100,50/pct:10", (0, 550, *SIZE), (130, 55)),
+        ],
+    )
+    def test_regions_and_sizes(self, service, request_, box, size):
+        assert difference(f"{service}/{request_}/0/default.jpg", quarters().crop(box).resize(size)) < 4
+
+    def test_mirroring_turning_and_grey(self, service):
+        expected = ImageOps.mirror(quarters()).rotate(-90, expand=True).convert("L")
+        assert difference(f"{service}/full/max/!90/gray.webp", expected) < 3
+
+    @pytest.mark.parametrize(
+        "request_",
+        [
+            "2000,0,9,9/max/0/default.jpg",
+            "0,0,0,9/max/0/default.jpg",
+            "full/9000,/0/default.jpg",
+            "full/0,/0/default.jpg",
+            "full/full/0/default.jpg",
+            "full/max/45/default.jpg",
+            "full/max/0/sepia.jpg",
+            "full/max/0/default.exe",
+        ],
+    )
+    def test_a_bad_request_is_explained(self, service, request_):
+        response = reader().get(f"{service}/{request_}")
+        assert (response.status_code, response.text[:4]) == (400, "The ")
+
+    def test_information_for_viewers_on_other_sites(self, service):
+        response = reader().get(service, follow=True)
+        assert response["Access-Control-Allow-Origin"] == "*"
+        assert response.json()["id"] == f"http://127.0.0.1:8000{service}"
+        assert response.json()["tiles"] == [{"width": 512, "height": 512, "scaleFactors": [1, 2, 4]}]
+
+    def test_an_image_that_the_reader_has_is_not_sent_again(self, service):
+        address = f"{service}/full/100,/0/default.jpg"
+        assert reader().get(address, headers={"If-None-Match": reader().get(address)["ETag"]}).status_code == 304

@@ -47,7 +47,7 @@ def ensure(page: Page, *, recheck: bool = False) -> str:
         try:
             with original.open("rb") as file:
                 name = f"{folder}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"
-            if name != page.pyramid:
+            if not storage.exists(name):
                 if originals.describe(original)[:2] != (page.width, page.height):
                     raise originals.ImageError("it has changed since it was loaded; load it again")
                 with storage.writing(name) as draft:

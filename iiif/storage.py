@@ -14,6 +14,10 @@ def folder_of(page_id: int) -> str:
     return f"{page_id % 256:02x}/{page_id:016x}"
 
 
+def exists(name: str) -> bool:
+    return _path(name).exists()
+
+
 def open_for_reading(name: str) -> BinaryIO:
     """A seekable file; only the ranges that are read are fetched."""
     return _path(name).open("rb")

@@ -10,7 +10,7 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from iiif import addresses, image, image_request, pyramid
+from iiif import addresses, image, image_request, pyramid, storage
 from search.gate import reader_of
 from search.models import Page
 
@@ -69,7 +69,7 @@ def image_pixels(request: HttpRequest, page_id: int, **parameters: str) -> HttpR
     page = _scanned_page(request, page_id)
     try:
         wanted = image_request.parse((page.width, page.height), **parameters)
-        name = pyramid.ensure(page)
+        name = pyramid.ensure(page, recheck=bool(page.pyramid) and not storage.exists(page.pyramid))
     except image_request.BadRequest as error:
         return _plain(str(error), 400)
     except pyramid.ScanUnavailable as error:

@@ -19,6 +19,7 @@ class Outcome:
     changed: int = 0
     removed: int = 0
     without_scan: int = 0
+    access: str = "public"
     _counts: Counter[str] = field(default_factory=Counter)
     _names: dict[str, list[str]] = field(default_factory=dict)
 
@@ -42,8 +43,9 @@ class Outcome:
     def summary(self) -> str:
         changes = {"added": self.added, "changed": self.changed, "removed": self.removed}
         state = "new" if self.is_new else ", ".join(f"{n:,} {what}" for what, n in changes.items() if n)
+        closed = "" if self.access == "public" else f", for {self.access} only"
         scans = f", {self.without_scan:,} without a scan" if self.without_scan else ""
-        return f"{self.slug}: {counted(self.pages, 'page')} ({state or 'unchanged'}){scans}"
+        return f"{self.slug}: {counted(self.pages, 'page')} ({state or 'unchanged'}){scans}{closed}"
 
 
 class Report:

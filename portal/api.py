@@ -95,6 +95,11 @@ def bad_query(request: HttpRequest, error: Any) -> HttpResponse:
     return _answer({"detail": str(error)}, 400)
 
 
+@api.exception_handler(Http404)
+def not_found(request: HttpRequest, error: Any) -> HttpResponse:
+    return _answer({"detail": "There is nothing at this address."}, 404)
+
+
 @api.exception_handler(Exception)
 def unforeseen(request: HttpRequest, error: Any) -> HttpResponse:
     raise error  # The middleware tells an outage from a fault.

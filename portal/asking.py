@@ -54,9 +54,9 @@ class Asked:
         return int(text)
 
     def search(self, *, size: int, hit_limit: int) -> Results:
-        return results.search(self.reader, self.query, self._filters(), page=self.page, size=size, hit_limit=hit_limit)
+        return results.search(self.reader, self.query, self.filters(), page=self.page, size=size, hit_limit=hit_limit)
 
-    def _filters(self) -> Filters:
+    def filters(self) -> Filters:
         complaint = "Write each year with digits alone, such as 1874."
         year_from, year_to = (self.number(name, complaint, 0, 9999) for name in ("periodFrom", "periodTo"))
         if year_from is not None and year_to is not None and year_from > year_to:

@@ -1,6 +1,7 @@
 """Every environment variable that Kildesøk reads, each with its default and help text."""
 
 import os
+import re
 from dataclasses import dataclass
 
 from platformdirs import PlatformDirs
@@ -15,9 +16,13 @@ class Variable:
     name: str
     default: str
     help: str
+    pattern: str = ".*"
+    example: str = ""
 
     def get(self) -> str:
-        return os.environ.get(self.name) or self.default
+        if (value := os.environ.get(self.name)) and not re.fullmatch(self.pattern, value, re.DOTALL):
+            raise SystemExit(f"{self.name} is not understood. Write it like this: {self.example or self.default}")
+        return value or self.default
 
 
 HOME = Variable(
@@ -30,17 +35,39 @@ CACHE = Variable(
     "/var/cache/kildesok" if IS_ROOT else _FOLDERS.user_cache_dir,
     "Downloaded programs, front-end libraries and fonts, shared by all homes.",
 )
-DATABASE_URL = Variable("DATABASE_URL", "", "Use this PostgreSQL instead of a local one.")
-OPENSEARCH_URL = Variable("OPENSEARCH_URL", "", "Use this OpenSearch instead of a local one.")
-BROKER_URL = Variable("CELERY_BROKER_URL", "", "Use this Valkey instead of a local one.")
-BASE_URL = Variable("KILDESOK_BASE_URL", "http://127.0.0.1:8000", "The public address, used in IIIF ids.")
+DATABASE_URL = Variable(
+    "DATABASE_URL",
+    "",
+    "Use this PostgreSQL instead of a local one.",
+    "postgres(ql)?://.+",
+    "postgresql://user:password@host/name",
+)
+OPENSEARCH_URL = Variable(
+    "OPENSEARCH_URL",
+    "",
+    "Use this OpenSearch instead of a local one.",
+    "https?://.+",
+    "https://user:password@host:9200",
+)
+BROKER_URL = Variable(
+    "CELERY_BROKER_URL",
+    "",
+    "Use this Valkey instead of a local one.",
+    r"redis(s|\+socket)?://.+",
+    "redis://host:6379/0",
+)
+BASE_URL = Variable(
+    "KILDESOK_BASE_URL", "http://127.0.0.1:8000", "The public address, used in IIIF ids.", "https?://[^/]+/?"
+)
 SECRET_KEY = Variable("KILDESOK_SECRET_KEY", "", "Signs sessions. Made once and kept in the home if unset.")
-FETCH_RATE = Variable("KILDESOK_FETCH_RATE", "5", "The most requests a second to another archive's server.")
+FETCH_RATE = Variable(
+    "KILDESOK_FETCH_RATE", "5", "The most requests a second to another archive's server.", r"(?=.*[1-9])\d+(\.\d+)?"
+)
 TRUSTED_HOSTS = Variable(
     "KILDESOK_TRUSTED_HOSTS",
     "",
     "Private servers that manifests may link to, as host:port with commas between.",
 )
-OPENSEARCH_HEAP = Variable("KILDESOK_OPENSEARCH_HEAP", "1g", "Memory for the local OpenSearch.")
+OPENSEARCH_HEAP = Variable("KILDESOK_OPENSEARCH_HEAP", "1g", "Memory for the local OpenSearch.", r"\d+[mMgG]")
 
 VARIABLES = [value for value in list(globals().values()) if isinstance(value, Variable)]

@@ -64,7 +64,7 @@ TEMPLATES = [
 
 _DATABASE = environ.Env.db_url_config(shared.POSTGRESQL.url())
 _DATABASE["OPTIONS"] = {"connect_timeout": 10, **_DATABASE.get("OPTIONS", {})}
-DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None}}
+DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 OPENSEARCH_URL = lazy(shared.OPENSEARCH.url, str)()  # A local one has no port until it starts.
 SCANS_ROOT = home.HOME / "scans"
@@ -101,7 +101,7 @@ STATICFILES_FINDERS = [
     "portal.assets.LibraryFinder",
 ]
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "portal.storage.UploadStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
 

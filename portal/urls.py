@@ -1,10 +1,10 @@
 from django.contrib import admin
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from iiif import urls as iiif_urls
 from portal.api import api
-from portal.views import health, page, results, sources
+from portal.views import accounts, health, page, results, sources
 
 admin.site.site_header = admin.site.site_title = "Kildesøk"
 
@@ -16,7 +16,7 @@ urlpatterns = [
     path("sources/<slug:slug>/", sources.show, name="source"),
     path("sources/<slug:slug>/<int:number>/", page.show, name="page"),
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
-    path("sign-in/", LoginView.as_view(template_name="sign_in.html"), name="sign-in"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("healthz", health.check, name="health"),
     path("admin/", admin.site.urls),

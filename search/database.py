@@ -41,6 +41,7 @@ def rows(sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[A
 def hot_rows(sql: bytes, *parameters: bytes) -> list[list[Any]]:
     """Straight through libpq, for the one statement of a search: $1, $2, … are text, and values come as bytes."""
     wrapper = connections["default"]
+    wrapper.close_if_health_check_failed()
     if wrapper.connection is None:
         wrapper.ensure_connection()
     with wrapper.wrap_database_errors:

@@ -12,6 +12,7 @@ import pycurl
 from django.conf import settings
 
 _TIMEOUT_SECONDS = 60
+_SEARCH_SECONDS = 10
 
 
 class _Serializer(opensearchpy.JSONSerializer):
@@ -83,5 +84,9 @@ def client() -> opensearchpy.OpenSearch:
 
 def post(path: str, body: object) -> Any:
     """One request, past the client's layers; they are for calls where 50 µs do not count."""
-    _, _, answer = client().transport.get_connection().perform_request("POST", path, body=msgspec.json.encode(body))
+    _, _, answer = (
+        client()
+        .transport.get_connection()
+        .perform_request("POST", path, body=msgspec.json.encode(body), timeout=_SEARCH_SECONDS)
+    )
     return msgspec.json.decode(answer)

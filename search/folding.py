@@ -41,6 +41,8 @@ def exact(part: str) -> str:
     if _ODD_SHAPE.search(part):
         part = part.translate(_LETTER_SHAPES)
     folded = unicodedata.normalize("NFKC", part).casefold()
+    if "⁄" in folded:  # 1½ must not become 11⁄2.
+        folded = part.casefold()
     return unicodedata.normalize("NFC", folded).replace(" ", "")[:LONGEST_FORM]
 
 

@@ -54,7 +54,7 @@ class Reader:
         return msgspec.json.decode(database.hot_rows(_GATE, database.array(self.audiences))[0][0], type=Gate)
 
     def sources(self) -> QuerySet[Source]:
-        return Source.objects.filter(rule__in=self._rules(), page_count__gt=0)
+        return Source.objects.filter(rule__in=self._rules(), page_count__gt=0).select_related("rule")
 
     def pages(self) -> QuerySet[Page]:
         return Page.objects.filter(rule__in=self._rules())

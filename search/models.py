@@ -79,7 +79,7 @@ class Source(Dated):
     page_count = models.IntegerField(default=0)
     descriptions = models.JSONField(default=dict, help_text="What each origin said; the fields come from this.")
     identifier = models.TextField(blank=True, db_index=True)
-    location = models.TextField(blank=True, help_text="Where it was last loaded from.")
+    location = models.TextField(blank=True, db_index=True, help_text="Where it was last loaded from.")
     folder = models.TextField(blank=True, db_index=True)
 
     def __str__(self) -> str:

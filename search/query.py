@@ -13,6 +13,7 @@ MOST_WORDS = 32
 
 _QUOTES = '"“”„‟«»″'
 _PIECE = re.compile(f"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|([^\\s{_QUOTES}]+)")
+_OPERATOR = re.compile(r"\w\*|\*[^\W\d]|\s-[^\W\d]")
 
 
 class QueryError(Exception):
@@ -38,6 +39,8 @@ def parse(text: str, *, exact: bool = False) -> Query:
         raise QueryError(f"That search is too long. Use at most {LONGEST_QUERY:,} characters.")
     if sum(map(text.count, _QUOTES)) % 2:
         raise QueryError('A quotation mark is missing. Put one at each end of a phrase: "Ole Olsen".')
+    if _OPERATOR.search(_PIECE.sub(lambda piece: piece[2] or "", text)):
+        raise QueryError("* and a minus before a word have no meaning here. Type whole words that must all be there.")
     pieces = [[folding.cut(word) for word in (phrase or word).split()] for phrase, word in _PIECE.findall(text)]
     count = sum(len(parts) for words in pieces for parts in words)
     if not count:

@@ -1,5 +1,6 @@
 """A whole search: OpenSearch says which pages, and their rows say where."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import msgspec
@@ -97,9 +98,9 @@ def _through_the_gate(reader: Reader, query: Query, filters: Filters, start: int
     return found, [] if rows[0][1] is None else rows
 
 
-def pages_with_hits_around(reader: Reader, query: Query, page: Page) -> tuple[int | None, int | None]:
+def pages_with_hits_around(reader: Reader, query: Query, filters: Filters, page: Page) -> tuple[int | None, int | None]:
     """The numbers of the nearest pages of the same source that match, before and after this one."""
-    found = find_pages(query, Filters(source_id=page.source_id), reader.gate(), 0, DEEPEST_RESULT)
+    found = find_pages(query, replace(filters, source_id=page.source_id), reader.gate(), 0, DEEPEST_RESULT)
     numbers = reader.pages().filter(id__in=found.page_ids).values_list("number", flat=True)
     return (
         max((number for number in numbers if number < page.number), default=None),

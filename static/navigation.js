@@ -22,10 +22,18 @@ document.addEventListener("htmx:afterSettle", () => {
   if (!main.contains(document.activeElement)) main.focus({ preventScroll: true });
 });
 
-// Back returns to the place in the list, not only to its address.
-const place = () => `scroll ${location.pathname}${location.search}`;
-document.addEventListener("htmx:beforeRequest", () => sessionStorage.setItem(place(), scrollY));
+// Back and Forward return to the place in the list, not only to its address.
+const address = () => `scroll ${location.pathname}${location.search}`;
+let shown = address();
+const remember = () => sessionStorage.setItem(shown, scrollY);
+document.addEventListener("htmx:beforeRequest", remember);
+document.addEventListener("htmx:afterSettle", () => (shown = address()));
+document.addEventListener("htmx:historyCacheMiss", ({ detail }) => {
+  remember();
+  detail.xhr.onerror = () => location.reload();
+});
 document.addEventListener("htmx:historyRestore", () => {
-  const top = Number(sessionStorage.getItem(place()));
+  shown = address();
+  const top = Number(sessionStorage.getItem(shown));
   requestAnimationFrame(() => scrollTo(0, top));
 });

@@ -76,27 +76,36 @@
       return boxes.length && this.isOpen ? [boxes.reduce((all, box) => all.union(box)), boxes[0]] : [];
     }
 
-    /** Shows the hit large enough to read, with the whole width of the page if that is large enough. */
+    /** How much of the page's width may be in view, for writing as high as this box to be read. */
+    readableWidth({ width, height }) {
+      const paneWidth = this.viewer.viewport.getContainerSize().x;
+      return Math.min((paneWidth * Math.min(height, width * 1.5)) / HIT_PIXELS, this.page.width);
+    }
+
+    /** Shows the hit large enough to read; or with no hit, the top of the page at full width. */
     showHit(number, immediately) {
-      const [all, first] = this.around(`[data-hit="${number}"]`);
-      if (!all) return;
       const { viewport } = this.viewer;
-      const pane = viewport.getContainerSize();
-      const readable = Math.min((pane.x * Math.min(first.height, first.width * 1.5)) / HIT_PIXELS, this.page.width);
-      const needed = Math.max(all.width, (all.height * pane.x) / pane.y) * 1.1;
+      const [all, first] = this.around(`[data-hit="${number}"]`);
+      if (!all) return viewport.fitBounds(new OpenSeadragon.Rect(0, 0, this.page.width, 1), true).applyConstraints(true);
+      const readable = this.readableWidth(first);
+      const needed = Math.max(all.width, all.height * viewport.getAspectRatio()) * 1.1;
       const isFarApart = needed > readable * 2.5; // As when it runs from the foot of one column to the head of the next.
-      viewport.zoomTo(1 / (isFarApart ? Math.max(readable, first.width * 1.1) : Math.max(readable, needed)), null, immediately);
+      viewport.zoomTo(1 / Math.max(readable, isFarApart ? first.width * 1.1 : needed), null, immediately);
       viewport.panTo((isFarApart ? first : all).getCenter(), immediately).applyConstraints(immediately);
     }
 
+    /** Moves only if the line is out of view, or too small to read. */
     showLine(number) {
       const [line] = this.around(`[data-line="${number}"]`);
-      const { viewport } = this.viewer;
       if (!line) return;
+      const { viewport } = this.viewer;
       const view = viewport.getBounds();
       const centre = line.getCenter();
-      if (view.containsPoint(centre)) return;
-      const isBeside = centre.x < view.x || centre.x > view.x + view.width;
+      const readable = Math.max(this.readableWidth(line), line.width * 1.05);
+      const isSmall = view.width > readable * 1.6;
+      if (!isSmall && view.containsPoint(centre)) return;
+      if (isSmall) viewport.zoomTo(1 / readable);
+      const isBeside = isSmall || centre.x < view.x || centre.x > view.x + view.width;
       viewport.panTo(new OpenSeadragon.Point(isBeside ? centre.x : view.getCenter().x, centre.y)).applyConstraints();
     }
   }
@@ -107,8 +116,8 @@
       this.hit = Number(element.querySelector("#hit-number")?.textContent ?? 0);
       this.hits = Number([...element.querySelectorAll("mark[data-hit]")].at(-1)?.dataset.hit ?? 0);
       element.addEventListener("click", (event) => this.step(event), { capture: true });
-      this.scrollTo(`mark[data-hit="${this.hit}"]`, "center");
-      document.fonts.ready.then(() => this.scrollTo(`mark[data-hit="${this.hit}"]`, "center"));
+      this.findHitInText();
+      document.fonts.ready.then(() => this.findHitInText());
       const section = element.querySelector(".scan");
       if (section) loadLibrary().then(() => this.openScan(section), () => section.classList.add("is-plain"));
     }
@@ -119,13 +128,22 @@
         onOpen: () => this.scan.showHit(this.hit, true),
         onPoint: (line) => this.activate(line) && this.scrollTo(`span[data-line="${line}"]`, "nearest"),
       });
-      const point = ({ target }) => {
+      // A pointer that only passes over the text must not drag the scan along.
+      let resting;
+      const point = ({ target }, milliseconds) => {
         const line = target.closest(".line")?.dataset.line;
-        if (this.activate(line)) this.scan.showLine(line);
+        this.activate(line);
+        clearTimeout(resting);
+        resting = setTimeout(() => section.isConnected && this.scan.showLine(line), milliseconds);
       };
       const text = this.element.querySelector(".text");
-      text.addEventListener("click", point);
-      text.addEventListener("pointermove", (event) => event.pointerType === "mouse" && point(event));
+      text.addEventListener("click", (event) => point(event, 0));
+      text.addEventListener("pointermove", (event) => event.pointerType === "mouse" && point(event, 400));
+      text.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && clearTimeout(resting));
+    }
+
+    findHitInText() {
+      this.scrollTo(`mark[data-hit="${this.hit}"]`, "center");
     }
 
     /** Marks a line in both panes. False if there is nothing new to show. */
@@ -162,7 +180,7 @@
       this.give("current", `[data-hit="${wanted}"]`);
       this.aim("#previous-hit", wanted > 1 ? this.addressOf(wanted - 1) : this.element.dataset.earlier);
       this.aim("#next-hit", wanted < this.hits ? this.addressOf(wanted + 1) : this.element.dataset.later);
-      this.scrollTo(`mark[data-hit="${wanted}"]`, "center");
+      this.findHitInText();
       this.scan?.showHit(wanted, false);
     }
 
@@ -187,5 +205,6 @@
     open = element && new Desk(element);
   };
   for (const name of ["htmx:afterSettle", "htmx:historyRestore"]) document.addEventListener(name, () => setTimeout(refresh));
+  matchMedia("(orientation: portrait)").addEventListener("change", () => open?.findHitInText());
   refresh();
 })();

@@ -4,10 +4,12 @@ import re
 from itertools import count
 
 from django.db import transaction
-from django.db.models import F, Model
+from django.db.models import F, Model, Q
 from django.utils.text import slugify
 
 from indexer.describing import fields
+from indexer.limits import Refusal
+from indexer.models import Receipt
 from indexer.work import queue
 from search import changes, folding, periods
 from search.models import AccessRule, Collection, FormerSlug, Source, Work
@@ -26,7 +28,9 @@ def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: s
     if source.pk:
         source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
     before = {name: getattr(source, name) for name in (*_SHOWN, *_INDEXED)}
-    source.descriptions |= descriptions
+    if source.pk and source.descriptions != combined(source, descriptions):
+        Receipt.objects.filter(sources=source).delete()
+    source.descriptions = combined(source, descriptions)
     described = fields.merged(source.descriptions)
     for name in _PLAIN_FIELDS:
         setattr(source, name, described.get(name, ""))
@@ -38,6 +42,8 @@ def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: s
         source.rule = AccessRule.objects.get(audience=described.get("access", "public"))
     source.lineage = _lineage(described)
     source.collection_id = source.lineage[-1] if source.lineage else None
+    if slug and Source.objects.filter(Q(slug=slug) | Q(former_slugs=slug)).exclude(id=source.id).exists():
+        raise Refusal(f"the slug “{slug}” leads to another source; choose another")
     source.slug = slug or source.slug
     is_new = source.pk is None
     source.save()
@@ -55,6 +61,12 @@ def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: s
     if source.page_count:
         changes.record(source)
     return True
+
+
+def combined(source: Source, descriptions: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    """Flags add up from load to load, as nobody repeats them all."""
+    flags = source.descriptions.get("flags", {}) | descriptions.get("flags", {})
+    return {**source.descriptions, **descriptions, "flags": flags}
 
 
 def free_slug(name: str, *models: type[Model]) -> str:

@@ -57,7 +57,7 @@ def describe_from_beside(bundle: Bundle, mods: Mapping[str, Element], exports: M
     for path, root in mods.items():
         found = usable(_from_mods(root, bundle, ""), bundle)
         if slot := slots.get(re.sub(r"[._-]mods$", "", names.stem(path))):
-            slot.period = slot.period or found.get("period", "")
+            slot.period = slot.period or found.get("period")
         elif found:
             bundle.descriptions["mets"] = found | bundle.descriptions.get("mets", {})
     for root in exports.values():

@@ -1,7 +1,7 @@
 """The fields that describe a source, and the words that people use for them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from indexer.limits import Refusal
@@ -116,6 +116,10 @@ def _checked_value(name: str, text: str) -> str:
     elif name == "slug" and not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", text):
         raise Refusal(f"the slug “{text}” may have only a to z, digits, - and _, and at most 100 of them")
     return text
+
+
+def strictest(audiences: Iterable[str]) -> str:
+    return max(audiences, key=list(_AUDIENCES).index)
 
 
 def merged(descriptions: Mapping[str, Mapping[str, str]]) -> dict[str, str]:

@@ -3,8 +3,7 @@
 from functools import cache
 from typing import Any
 
-from indexer.serving import Served
-from search.transcript import Transcript
+from search.models import Source, Text
 
 _PAGES_SAMPLED = 24
 _CHARACTERS_A_PAGE = 1000
@@ -33,20 +32,11 @@ _LIKELY = (
 )
 
 
-class Sample:
-    """Text from pages all through a source: a volume may open with a piece in another language."""
-
-    def __init__(self, pages: int) -> None:
-        self._stride, self._seen = max(pages // _PAGES_SAMPLED, 1), 0
-        self._texts: list[str] = []
-
-    def add(self, page: Served) -> None:
-        if self._seen % self._stride == 0:
-            self._texts.append(" ".join(Transcript.unpack(page.packed).lines)[:_CHARACTERS_A_PAGE])
-        self._seen += 1
-
-    def language(self) -> str:
-        return detect(" ".join(self._texts))
+def of(source: Source) -> str:
+    """From pages all through it: a volume may open with a piece in another language."""
+    numbers = range(1, source.page_count + 1, max(source.page_count // _PAGES_SAMPLED, 1))
+    texts = Text.objects.filter(page__source=source, page__number__in=numbers).order_by("page__number")
+    return detect(" ".join(" ".join(text.transcript.lines)[:_CHARACTERS_A_PAGE] for text in texts))
 
 
 def detect(text: str) -> str:

@@ -9,18 +9,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook
 
 from indexer.describing import fields
 from indexer.finding import names
 from indexer.limits import Refusal
-from indexer.readers.markup import read_bytes
+from indexer.readers.markup import as_text, read_bytes
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _HEADING_ROWS = 20
+_END = "\ufffc"
 _HEADINGS = fields.FIELD_NAMED | fields.by_synonym(
     {
         "folder": "directory path mappe mappenavn mapp mappnamn katalog sti kansio",
@@ -53,7 +52,10 @@ class Sheet:
         table, start = max(candidates, key=lambda one: len(set(_columns(one[0][one[1]])) - {None}), default=([[]], 0))
         columns = _columns(table[start])
         if not {*_KEYS, "manifest"}.intersection(columns) or len(set(columns) - {None}) < min(len(columns), 2):
-            raise Refusal("it needs a row of headings with folder, id, reference or manifest, and what to say of each")
+            raise Refusal(
+                "it needs a row of headings with folder, id, reference or manifest, and what to say of each"
+                "; if it has one, save it as UTF-8"
+            )
         if repeated := [
             _text(cell) for cell, name in zip(table[start], columns, strict=True) if name and columns.count(name) > 1
         ]:
@@ -61,6 +63,10 @@ class Sheet:
         self.unused_columns = [
             _text(cell) for cell, name in zip(table[start], columns, strict=True) if not name and _text(cell)
         ]
+        if not self.path.lower().endswith(_WORKBOOKS):
+            *table, last = table
+            if list(last) != [_END]:
+                raise Refusal(f"row {len(table) + 1} has a quotation mark that is never closed")
         rows = (_row(number, columns, cells) for number, cells in enumerate(table[start + 1 :], start + 2))
         self.rows = [row for row in rows if row]
         self._by_key: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -68,15 +74,26 @@ class Sheet:
             for kind, key in row.keys.items():
                 self._by_key[kind, _comparable(key)].append(row)
 
+    def fields_for(self, location: str, name: str, described: dict[str, str]) -> dict[str, str] | None:
+        """What the sheet says of a source. As with source.toml, a row for a folder above holds for it too."""
+        parts, said = location.split("/"), dict[str, str]()
+        above = [row for depth in range(1, len(parts)) if (row := self._first(_folder_keys(parts[:depth])))]
+        for row in above:
+            said |= {key: value for key, value in row.fields.items() if key not in fields.ONE_SOURCE_ONLY}
+        own = self.row_for(location, name, described)
+        return said | (own.fields if own else {}) if own or above else None
+
     def row_for(self, location: str, name: str, described: dict[str, str]) -> Row | None:
         """The row of the source in this folder, or else with this document id or reference."""
-        parts = location.split("/")
-        keys = [("folder", "/".join(parts[start:])) for start in range(len(parts))] + [("folder", name)]
+        keys = [*_folder_keys(location.split("/")), ("folder", name)]
         keys += [
             ("id", described.get("id", "").removeprefix("transkribus:")),
             ("id", described.get("id", "")),
         ]
         keys += [("reference", described.get("reference", "")), ("id", name), ("reference", name)]
+        return self._first(keys)
+
+    def _first(self, keys: list[tuple[str, str]]) -> Row | None:
         for kind, key in keys:
             rows = self._by_key.get((kind, _comparable(key)), []) if key else []
             rows = [row for row in rows if kind != "reference" or "folder" not in row.keys]
@@ -98,11 +115,17 @@ class Sheet:
                 book = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
                 yield from (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
                 return
-            text = str(charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=1).best() or "")
+            text = as_text(self.content)
             for separator in ",;\t|":
-                yield list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
+                # The added row comes out by itself unless a quote is still open.
+                lines = io.StringIO(f"{text}\n{_END}", newline=None)
+                yield list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except (CalamineError, csv.Error) as error:
             raise Refusal(f"it cannot be read as a sheet ({error})") from error
+
+
+def _folder_keys(parts: list[str]) -> list[tuple[str, str]]:
+    return [("folder", "/".join(parts[start:])) for start in range(len(parts))]
 
 
 def _columns(headings: Sequence[object]) -> list[str | None]:

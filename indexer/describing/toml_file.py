@@ -19,14 +19,17 @@ class Described:
     """Pages' own dates, by stem."""
 
 
-def read(above: tuple[str, ...], own: str | None) -> Described:
+def read(above: tuple[str, ...], own: list[str]) -> Described:
     """What a folder above says holds for all below it, save for what can be true of one source only."""
-    described = Described()
-    for path in (*above, *filter(None, [own])):
+    described, audiences = Described(), []
+    for path in (*above, *own):
         try:
-            _add(described, Path(path), is_own=path == own)
+            given = _add(described, Path(path), is_own=path in own)
         except Refusal as refusal:
             raise Refusal(f"{path}: {refusal}") from refusal
+        audiences += [given["access"]] if path in own and "access" in given else []
+    if audiences:  # Several folders are one source, and the most closed of them decides.
+        described.fields["access"] = fields.strictest(audiences)
     return described
 
 
@@ -37,7 +40,7 @@ def split_pattern(text: str) -> re.Pattern[str]:
         raise Refusal(f"the pattern “{text}” is not a regular expression: {error}") from error
 
 
-def _add(described: Described, path: Path, *, is_own: bool) -> None:
+def _add(described: Described, path: Path, *, is_own: bool) -> dict[str, str]:
     try:
         table = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
@@ -51,3 +54,4 @@ def _add(described: Described, path: Path, *, is_own: bool) -> None:
             described.dates[names.stem(name)] = fields.checked({"period": date}).get("period", "")
     given = fields.checked(table)
     described.fields |= {key: value for key, value in given.items() if is_own or key not in fields.ONE_SOURCE_ONLY}
+    return given

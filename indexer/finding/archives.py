@@ -18,12 +18,12 @@ from django.conf import settings
 
 from indexer import limits
 from indexer.finding import names
-from indexer.finding.folders import DESCRIPTION_FILE, Complaint
+from indexer.finding.folders import DESCRIPTION_FILES, Complaint
 from indexer.limits import Refusal
 from indexer.readers import formats
 from search.models import Page, Work
 
-_WANTED = (*formats.SUFFIXES, *names.IMAGE_SUFFIXES, *names.ARCHIVE_SUFFIXES, DESCRIPTION_FILE)
+_WANTED = (*formats.SUFFIXES, *names.IMAGE_SUFFIXES, *names.ARCHIVE_SUFFIXES, *DESCRIPTION_FILES)
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, NotImplementedError)
 _SPARE_BYTES = 1_000_000_000
 _ALWAYS_ALLOWED_BYTES = 200_000_000

@@ -11,7 +11,7 @@ from indexer.finding import mets, names
 from indexer.finding.folders import Complaint, Folder
 from indexer.finding.plan import Bundle, Picture, Slot
 from indexer.limits import Refusal
-from indexer.readers import markup
+from indexer.readers import formats, markup
 from indexer.readers.markup import Element
 
 _METADATA = {"mets", "mods", "modscollection", "trpdocmetadata", "mix", "batch", "premis", "dc", "film"}
@@ -42,9 +42,10 @@ def split(folder: Folder, location: str, pattern: re.Pattern[str] | None, compla
         bundles[0].slots += rest
     elif rest:
         bundles.append(Bundle(folder.name, "", rest, pictures))
+    homes = set(map(names.home_of, folder.texts)) if pictures else set()
     for bundle in bundles:
         bundle.location = location
-        bundle.shares_pictures = folder.is_excerpt
+        bundle.shares_pictures = bundle.is_one_file = folder.is_excerpt
         if len(bundles) == 1:
             bundle.name = folder.name
             embedded.describe_from_beside(bundle, documents["mods"], documents["trpdocmetadata"])
@@ -52,7 +53,9 @@ def split(folder: Folder, location: str, pattern: re.Pattern[str] | None, compla
             bundle.location += f"/{bundle.name}"
             bundle.shares_pictures = True
         if folder.only_document in ("", bundle.origin):
-            yield from _split_by_name(bundle, pattern) if pattern else [bundle]
+            for part in _split_by_name(bundle, pattern) if pattern else [bundle]:
+                part.homes = homes
+                yield part
 
 
 def _from_mets(folder: Folder, path: str, root: Element, pages: dict[str, Slot], pictures: list[Picture]) -> Bundle:
@@ -78,8 +81,10 @@ def _from_mets(folder: Folder, path: str, root: Element, pages: dict[str, Slot],
                 del pages[stem]
         if files:
             images = [name for name in leaf.files if name not in listed]
-            period = next((dates[one] for one in leaf.description_ids if one in dates), "")
+            period = next((dates[one] for one in leaf.description_ids if one in dates), None)
             bundle.slots.append(Slot(names.stem(files[0]), files, images, leaf.order, period))
+        elif missing := [name for name in listed if name.lower().endswith(formats.SUFFIXES)]:
+            bundle.notes.append(("Listed in METS, but not there", names.base_name(missing[0])))
     return bundle
 
 
@@ -102,4 +107,12 @@ def _split_by_name(bundle: Bundle, pattern: re.Pattern[str]) -> Iterator[Bundle]
             origin: {key: bundle.descriptions[origin][key] for key in keys} for origin, keys in shared.items()
         }
         location = f"{bundle.location}/{name}"
-        yield Bundle(name or bundle.name, location, slots, bundle.pictures, descriptions, shares_pictures=True)
+        yield Bundle(
+            name or bundle.name,
+            location,
+            slots,
+            bundle.pictures,
+            descriptions,
+            shares_pictures=True,
+            whole=bundle.location,
+        )

@@ -11,7 +11,8 @@ from indexer.finding.likeness import likeness
 from indexer.limits import Refusal
 from indexer.readers import formats, markup
 
-DESCRIPTION_FILE = "source.toml"
+DESCRIPTION_FILES = ("source.toml", "source.toml.txt")  # The second is what Notepad makes of the first.
+_UNOPENED_ARCHIVES = (".7z", ".rar", ".xml.gz", ".tar.zst")
 _MOST_SIBLINGS_COMPARED = 6
 _NAMED_IMAGE = re.compile(rb"""(?:imageFilename=["']|fileName>)([^"'<]+)""")
 
@@ -25,6 +26,8 @@ class Folder:
     lineage: tuple[str, ...] = ()
     """The description files of the folders that it is in, outermost first."""
     description: str | None = None
+    inner_descriptions: list[str] = field(default_factory=list)
+    """Those of subfolders that a METS document has made a part of this one."""
     texts: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
     archives: list[str] = field(default_factory=list)
@@ -42,7 +45,7 @@ class Folder:
         self.texts += other.texts
         self.images += other.images
         self.archives += other.archives
-        self.description = self.description or other.description
+        self.inner_descriptions += filter(None, [other.description, *other.inner_descriptions])
         for name, paths in other.subfolders.items():
             self.subfolders.setdefault(name, []).extend(paths)
 
@@ -53,6 +56,10 @@ class Folder:
     @property
     def descriptions(self) -> tuple[str, ...]:
         return (*self.lineage, self.description) if self.description else self.lineage
+
+
+def description_in(folder: str | Path) -> str | None:
+    return next((path for name in DESCRIPTION_FILES if os.path.isfile(path := os.path.join(folder, name))), None)
 
 
 def read(paths: list[str], name: str, complain: Complaint) -> Folder:
@@ -80,7 +87,7 @@ def _sort_in(folder: Folder, entry: os.DirEntry[str], real_parent: str) -> str |
     if entry.is_dir():
         if entry.is_symlink() and Path(real_parent).is_relative_to(os.path.realpath(entry)):
             return None  # A link back up the tree.
-        if names.is_part_folder(name) and not os.path.exists(os.path.join(entry, DESCRIPTION_FILE)):
+        if names.is_part_folder(name) and not description_in(entry.path):
             return entry.path
         folder.subfolders.setdefault(names.readable(entry.name), []).append(entry.path)
     elif not entry.is_file() and not entry.is_symlink():
@@ -89,9 +96,9 @@ def _sort_in(folder: Folder, entry: os.DirEntry[str], real_parent: str) -> str |
         folder.texts.append(entry.path)
     elif name.endswith(names.IMAGE_SUFFIXES):
         folder.images.append(entry.path)
-    elif name.endswith(names.ARCHIVE_SUFFIXES):
+    elif name.endswith((*names.ARCHIVE_SUFFIXES, *_UNOPENED_ARCHIVES)):  # The latter, to be refused aloud.
         folder.archives.append(entry.path)
-    elif name == DESCRIPTION_FILE:
+    elif name in DESCRIPTION_FILES:
         folder.description = entry.path
     return None
 

@@ -1,5 +1,6 @@
 """What the names of files and folders tell."""
 
+import os
 import re
 import unicodedata
 from urllib.parse import unquote
@@ -14,7 +15,7 @@ _FORMAT_ENDING = re.compile(rf"(?<=.)(?:\.(?:{_EXTENSION})|[._-](?:alto|page|pag
 _PART_WORD = (
     r"page(?:xml)?(?:20[12]\d)?|pages|alto(?:xml)?(?:v?[1-4])?|hocr|xml|html|ocr|htr|gt|ground|truth|"
     r"(?:full)?texte?s?|txt|tekst|transcri\w+|transkri\w+|mets|metadata|"
-    r"images?|imgs?|scans?|bilder|bilde|billeder|kuvat|masters?|originals?|access|thumb(?:nail)?s?|default|max|min|"
+    r"images?|imgs?|scans?|bilder|bilde|billeder|kuvat|masters?|originals?|thumb(?:nail)?s?|"
     r"jpe?gs?|tiff?s?|pngs?|jp2|tess|tesseract|ocropus|kraken|abbyy|calamari|htrflow|escriptorium"
 )
 _PART_FOLDER = re.compile(rf"ocr-d-.+|(?:{_PART_WORD})(?:[ ._-](?:{_PART_WORD}))*", re.IGNORECASE)
@@ -41,6 +42,12 @@ def stem(reference: str) -> str:
 def is_part_folder(name: str) -> bool:
     """Whether the folder holds one kind of a source's files, as page/ and images/ do."""
     return bool(_PART_FOLDER.fullmatch(name))
+
+
+def home_of(path: str) -> str:
+    """The folder that a file belongs to: its own, or the one above its part folders."""
+    folder = os.path.dirname(path)
+    return home_of(folder) if is_part_folder(os.path.basename(folder)) else folder
 
 
 def is_litter(name: str) -> bool:

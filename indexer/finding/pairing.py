@@ -26,10 +26,12 @@ class _Page(NamedTuple):
 class _Images:
     """Images by stem, where each stem's files are versions of one image."""
 
-    def __init__(self, pictures: list[Picture]) -> None:
-        groups: dict[str, list[Picture]] = defaultdict(list)
+    def __init__(self, pictures: list[Picture], homes: set[str]) -> None:
+        groups: dict[object, list[Picture]] = defaultdict(list)
         for number, picture in enumerate(pictures):
-            groups[picture.stems[0] if picture.path else str(number)].append(picture)
+            # Two volumes under one METS document may each have a 0001.jpg.
+            home = names.home_of(picture.path) if len(homes) > 1 else ""
+            groups[(picture.stems[0], home * (home in homes)) if picture.path else number].append(picture)
         self.groups = list(groups.values())
         self.taken: set[int] = set()
         self.by_stem: dict[str, set[int]] = defaultdict(set)
@@ -40,17 +42,21 @@ class _Images:
                 for root in _roots(stem):
                     self.by_root[root].add(number)
 
+    def nearest(self, numbers: set[int], slot: Slot) -> set[int]:
+        homes = set(map(names.home_of, slot.files)) if len(numbers) > 1 else set()
+        return {number for number in numbers if names.home_of(self.groups[number][0].path) in homes} or numbers
+
 
 def pair(bundle: Bundle) -> None:
-    images = _Images(bundle.pictures)
-    if not images.groups:
+    if not bundle.pictures:
         return
+    images = _Images(bundle.pictures, bundle.homes)
     pages = [_Page(slot, 0, "", slot.original_number) for slot in bundle.slots if not slot.pictures]
     ambiguous: dict[tuple[str, int], set[int]] = {}
 
     def settle(waiting: list[_Page], candidates: Callable[[_Page], set[int]], how: str = "") -> list[_Page]:
         """Gives each page the one free image that fits it and no other page. Returns the rest."""
-        fitting = [candidates(page) - images.taken for page in waiting]
+        fitting = [images.nearest(candidates(page), page.slot) - images.taken for page in waiting]
         claims = Counter(number for found in fitting for number in found)
         rest = []
         for page, found in zip(waiting, fitting, strict=True):
@@ -114,7 +120,9 @@ def _by_number(pages: list[_Page], groups: list[list[Picture]]) -> tuple[dict[tu
         return {key: {number - 1} for key, number in zip(keys, originals, strict=True)}, "by original number"
     if is_numbered and set(numbers) <= numbered.keys():
         return {key: {numbered[number]} for key, number in zip(keys, numbers, strict=True)}, "by number"
-    if len(pages) == len(groups):
+    # Pages that name other images are not given a cover, a spine and a colour chart.
+    is_unlikely = len(pages) > 1 and all(page.named_image for page in pages) and set(numbered) == {None}
+    if len(pages) == len(groups) and not is_unlikely:
         return {key: {place} for place, key in enumerate(keys)}, "by position"
     return {}, ""
 

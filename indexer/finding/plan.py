@@ -1,5 +1,6 @@
 """What has been found to load: plain values, which can be sent to another process."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -29,7 +30,8 @@ class Slot(msgspec.Struct):
     files: list[str]
     listed_images: list[str] = []
     original_number: int | None = None
-    period: str = ""
+    period: str | None = None
+    """None if nothing is said of it, so that a date given earlier stands."""
     pictures: dict[int, list[Picture]] = {}
     """The versions of the image, for each page in the file; nearly all files have just one."""
 
@@ -49,3 +51,14 @@ class Bundle:
     origin: str = ""
     shares_pictures: bool = False
     """Other sources' images lie among them, so their count and order say nothing."""
+    whole: str = ""
+    """The location of the folder that a pattern has cut this out of."""
+    is_one_file: bool = False
+    homes: set[str] = field(default_factory=set)
+    """The folders that have transcriptions, this source's or its neighbours'."""
+
+    def make_stems_unique(self) -> None:
+        seen: Counter[str] = Counter()
+        for slot in self.slots:
+            seen[slot.stem] += 1
+            slot.stem += f" ({seen[slot.stem]})" * (seen[slot.stem] > 1)

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
+from indexer.describing import fields
 from indexer.finding import folders, mets, names
 from indexer.finding.folders import Complaint, Folder
 from indexer.finding.plan import Bundle
@@ -17,21 +19,23 @@ def folders_at(path: str, complain: Complaint) -> Iterator[Folder]:
     if names.is_part_folder(os.path.basename(root)):
         root = os.path.dirname(root)
     name = names.readable(os.path.basename(root))
+    lineage = tuple(filter(None, map(folders.description_in, reversed(Path(root).parents))))
     if root == path:
-        yield from folders.walk(folders.read([root], name, complain), complain)
+        yield from folders.walk(replace(folders.read([root], name, complain), lineage=lineage), complain)
         return
 
     def within(paths: list[str]) -> list[str]:
         return [one for one in paths if one == path or one.startswith(path + os.sep)]
 
     around = folders.read([root], name, lambda where, cause: complain(where, cause) if within([where]) else None)
-    around.location = path
+    around.location, around.lineage = path, lineage
     if not is_file:
         around.texts, around.archives = within(around.texts), within(around.archives)
         around.subfolders = {name: paths for name, paths in around.subfolders.items() if within(paths)}
         yield from folders.walk(around, complain)
     elif path.lower().endswith(names.ARCHIVE_SUFFIXES):
-        yield Folder(root, name, archives=[path], lineage=around.descriptions)
+        is_alone = around.archives == [path] and not around.texts
+        yield replace(around, subfolders={}) if is_alone else Folder(root, name, around.descriptions, archives=[path])
     elif mets.kind_of(path) == "mets":
         around.absorb_folders_named_in([path], complain)
         yield replace(around, location="", archives=[], only_document=path)
@@ -47,20 +51,19 @@ def count_texts(path: str) -> int:
 
 
 def joined(bundles: list[Bundle]) -> Bundle:
-    """One source of several folders. A stem that more than one has is told apart by its folder's name."""
-    whole, seen = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={}), set()
+    """One source of several folders. Their stems are told apart by their folders' names."""
+    whole = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={})
     for bundle in bundles:
-        for slot in bundle.slots:
-            while slot.stem in seen:
-                slot.stem = f"{bundle.name.lower()}/{slot.stem}"
-            seen.add(slot.stem)
+        for slot in bundle.slots if len(bundles) > 1 else ():
+            slot.stem = f"{bundle.name.lower()}/{slot.stem}"
         whole.slots += bundle.slots
         whole.notes += bundle.notes
         for origin, described in bundle.descriptions.items():
             earlier = whole.descriptions.get(origin, {})
             whole.descriptions[origin] = described | earlier
             if audiences := {one["access"] for one in (described, earlier) if "access" in one}:
-                whole.descriptions[origin]["access"] = max(audiences, key=("public", "members", "staff").index)
+                whole.descriptions[origin]["access"] = fields.strictest(audiences)
+    whole.make_stems_unique()
     if len(bundles) > 1:
         whole.location = os.path.commonpath(["/" + bundle.location.lstrip("/") for bundle in bundles])
         whole.name = names.base_name(whole.location) or whole.name

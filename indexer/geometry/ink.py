@@ -68,7 +68,8 @@ def lift(track: Track, page: NDArray[np.uint8], to_pixels: Floats) -> Ink | None
 def _dark(strip: NDArray[np.float32], inside: Mask, thickness: float) -> Mask:
     """What is darker than the paper around it, without ruled lines."""
     window = max(int(thickness * 0.6), 5)
-    paper = ndimage.grey_closing(strip, (window, window))
+    # Very bold letters are thicker than the window, and must not pass for dark paper.
+    paper = np.maximum(ndimage.grey_closing(strip, (window, window)), 0.55 * np.percentile(strip[::2, ::2], 97))
     darkness = (1 - (strip + 1) / (paper + 1)) * inside
     counts, edges = np.histogram(darkness[inside], 64, (0, 1))
     below, mass = counts.cumsum(), (counts * edges[1:]).cumsum()

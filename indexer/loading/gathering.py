@@ -18,6 +18,7 @@ from indexer.limits import Refusal
 from indexer.remote.documents import Document
 from indexer.remote.harvest import Harvest
 from indexer.report import Report
+from search.models import Source
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Options:
 class Archive:
     path: str
     lineage: tuple[str, ...]
+    around: Folder | None = None
+    """The folder that it is alone in, whose images and description are its own."""
 
 
 @dataclass
@@ -51,7 +54,8 @@ def shipments(tree: Iterator[Folder]) -> Iterator[Folder | Archive]:
         if folder.texts:
             yield folder
         for path in sorted(folder.archives, key=names.natural):
-            yield Archive(path, folder.descriptions)
+            is_alone = len(folder.archives) == 1 and not folder.texts and not folder.subfolders
+            yield Archive(path, folder.descriptions, folder if is_alone else None)
 
 
 @dataclass
@@ -75,19 +79,17 @@ class Gathering:
             self.report.refuse(name, str(refusal))
 
     def _from_folder(self, folder: Folder) -> Iterator[Bundle]:
-        described = toml_file.read(folder.lineage, folder.description)
+        own = [folder.description] if folder.description else []
         location = self.report.as_known(folder.location or folder.path)
-        found = list(bundles.split(folder, location, self.options.split or described.split, self.report.refuse))
+        pattern = self.options.split or toml_file.read(folder.lineage, own).split or _earlier_pattern(location)
+        found = list(bundles.split(folder, location, pattern, self.report.refuse))
         self.report.advance(len(folder.texts) - sum(len(slot.files) for bundle in found for slot in bundle.slots))
         for bundle in found:
-            if folder.descriptions:
-                left_out = fields.ONE_SOURCE_ONLY if len(found) > 1 else ()
-                bundle.descriptions["toml"] = {k: v for k, v in described.fields.items() if k not in left_out}
-            for slot in bundle.slots:
-                slot.period = described.dates.get(slot.stem, slot.period)
             try:
+                _add_toml(bundle, folder, is_alone=len(found) == 1)
                 self._add_operators_words(bundle)
                 self._pair(bundle)
+                bundle.make_stems_unique()
             except Refusal as refusal:
                 self.report.refuse(bundle.location, str(refusal))
             else:
@@ -103,7 +105,11 @@ class Gathering:
         name = names.without_archive_suffix(names.base_name(archive.path))
         root = folders.read([str(workspace)], name, self.report.refuse)
         root.lineage = archive.lineage
-        for shipment in shipments(folders.walk(root, self.report.refuse)):
+        inside = list(shipments(folders.walk(root, self.report.refuse)))
+        if archive.around and len(inside) == 1 and isinstance(only := inside[0], Folder):
+            only.images = only.images or archive.around.images
+            only.description = only.description or archive.around.description
+        for shipment in inside:
             yield from self.bundles(shipment, depth + 1)
 
     def _from_manifest(self, manifest: Manifest) -> Bundle:
@@ -118,9 +124,10 @@ class Gathering:
 
     def _add_operators_words(self, bundle: Bundle) -> None:
         sheet = self.options.sheet
-        if sheet and (row := sheet.row_for(bundle.location, bundle.name, fields.merged(bundle.descriptions))):
-            bundle.descriptions["sheet"] = row.fields
-        bundle.descriptions["flags"] = self.options.flags
+        if sheet and (said := sheet.fields_for(bundle.location, bundle.name, fields.merged(bundle.descriptions))):
+            bundle.descriptions["sheet"] = said
+        split = {"split": self.options.split.pattern} if self.options.split else {}
+        bundle.descriptions["flags"] = self.options.flags | split
 
     def _pair(self, bundle: Bundle) -> None:
         if not (url := fields.merged(bundle.descriptions).get("manifest")):
@@ -139,3 +146,26 @@ class Gathering:
         """Whether the operator named the manifest. A source.toml inside an archive is someone else's word."""
         is_given = any("manifest" in bundle.descriptions.get(origin, {}) for origin in ("sheet", "flags"))
         return is_given or os.path.exists(bundle.location)
+
+
+def _add_toml(bundle: Bundle, folder: Folder, *, is_alone: bool) -> None:
+    files = (file for slot in bundle.slots for file in slot.files)
+    folders_used = {os.path.dirname(file) + "/" for file in files} if folder.inner_descriptions else set()
+    inner = [
+        path
+        for path in folder.inner_descriptions
+        if any(one.startswith(os.path.dirname(path) + "/") for one in folders_used)
+    ]
+    own = [folder.description] if folder.description and is_alone else []
+    if folder.descriptions or inner:
+        described = toml_file.read(folder.lineage if own else folder.descriptions, own + inner)
+        bundle.descriptions["toml"] = described.fields
+        for slot in bundle.slots:
+            slot.period = described.dates.get(slot.stem, slot.period or "")
+
+
+def _earlier_pattern(location: str) -> re.Pattern[str] | None:
+    """A folder that has been split stays so."""
+    parts = Source.objects.filter(location__startswith=f"{location}/", descriptions__flags__has_key="split")
+    part = next((one for one in parts[:50] if os.path.dirname(one.location) == location), None)
+    return re.compile(part.descriptions["flags"]["split"]) if part and not os.path.isdir(part.location) else None

@@ -3,84 +3,139 @@
 Taking one source for another would overwrite it, and missing one only makes a double; so in doubt, it is new.
 """
 
-from functools import cache
+import os
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from indexer.describing import fields
 from indexer.finding.likeness import likeness
 from indexer.finding.plan import Bundle
+from indexer.limits import Refusal
 from indexer.loading.preparing import Prepared, prepare
 from search.models import Page, Source, Text
 from search.transcript import Transcript
 
-_SAMPLES = 5
 _MOST_CANDIDATES = 10
-_ALIKE = 0.8
-_ALIKE_WITH_OTHER_SIGNS = 0.4  # When the folder or the scan is the same too.
+# How much of two readings' wording must agree.
+_ALIKE_WITH_OTHER_SIGNS = 0.34  # The place, the scan or an identifier is the same too.
+_ALIKE = 0.55
+_ALIKE_ALONE = 0.9  # There is no second page to tell a form's print from what is filled in.
+_BINDING_IDENTIFIERS = ("transkribus", "toml")  # MODS and manifests often repeat one from source to source.
 
 
-def recognise(bundle: Bundle) -> Source | None:
-    described = fields.merged(bundle.descriptions)
-    slug, identifier = described.get("slug"), described.get("id")
-    if slug and (named := Source.objects.filter(Q(slug=slug) | Q(former_slugs=slug)).first()):
-        return named
-    # Under a new slug, the same files in the same place are a renaming; anywhere else, a source of their own.
-    sources = Source.objects.filter(location=bundle.location) if slug else Source.objects.all()
-    if identifier:
-        if identified := sources.filter(identifier=identifier).first():
-            return identified
-        sources = sources.filter(identifier="")
-    if not sources.exists():
-        return None
+class Recognition:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.described = fields.merged(bundle.descriptions)
+        self._slots = {slot.stem: slot for slot in bundle.slots}
+        self._samples: dict[str, Prepared | None] = {}
 
-    slots = {slot.stem: slot for slot in bundle.slots}
+    def source(self) -> Source | None:
+        slug, identifier = self.described.get("slug"), self.described.get("id")
+        if slug and (named := Source.objects.filter(Q(slug=slug) | Q(former_slugs=slug)).first()):
+            is_insisted_on = named.slug == slug and "slug" in self.bundle.descriptions.get("flags", {})
+            if is_insisted_on or named.location == self.bundle.location or self._is(named, has_sign=True):
+                return named
+            raise Refusal(f"the slug “{slug}” leads to another source, “{named.title}”; choose another")
+        # Under a new slug, the same files in the same place are a renaming; anywhere else, a source of their own.
+        sources = Source.objects.filter(location=self.bundle.location) if slug else Source.objects.all()
+        sources = sources.exclude(location=self.bundle.whole).order_by("-id")
+        # A manifest's id binds only at the address that it came from.
+        is_binding = _has_binding_identifier(self.bundle.descriptions)
+        if identifier and (is_binding or "manifest" in self.bundle.descriptions):
+            namesakes = sources if is_binding else sources.filter(location=self.bundle.location)
+            if identified := namesakes.filter(identifier=identifier).first():
+                return identified
+        return next((source for source in self._candidates(sources) if self._is(source)), None)
 
-    @cache
-    def sample(stem: str) -> Prepared | None:
-        return next(iter(prepare(slots[stem], {}).pages), None)
+    def closed_neighbour(self) -> Source | None:
+        """A restricted source loaded from the same place, of which this may be a new reading or a part."""
+        places = [
+            self.bundle.location,
+            self.bundle.whole,
+            os.path.dirname(self.bundle.location) * self.bundle.is_one_file,
+        ]
+        closed = Source.objects.filter(location__in=filter(None, places)).exclude(rule__audience="public")
+        return closed.order_by("-rule__audience").first()
 
-    probe = next((page for stem in _spread(list(slots)) if (page := sample(stem)) and _has_text(page)), None)
-    signs = Q(folder=bundle.name)
-    if probe:
-        alike = Page.objects.filter(text_digest=probe.text_digest)
-        if probe.scan:
-            alike = Page.objects.filter(Q(text_digest=probe.text_digest) | Q(scan_digest=probe.scan.digest))
-        signs |= Q(id__in=list(alike.values_list("source", flat=True)[:_MOST_CANDIDATES]))
-    here = sources.filter(folder=bundle.name, location=bundle.location).order_by("-id")
-    for source in dict.fromkeys([*here[:_MOST_CANDIDATES], *sources.filter(signs).order_by("-id")[:_MOST_CANDIDATES]]):
-        is_here = source.location == bundle.location
+    def closed_double(self) -> Source | None:
+        closed = Source.objects.exclude(rule__audience="public")
+        return closed.filter(self._has_the_same_pages()).first() if closed.exists() else None
+
+    def _candidates(self, sources: QuerySet[Source]) -> list[Source]:
+        if not sources.exists():
+            return []
+        signs = Q(location=self.bundle.location), self._has_the_same_pages(), Q(folder=self.bundle.name)
+        identified = [Q(identifier=self.described["id"])] if "id" in self.described else []
+        return list(
+            dict.fromkeys(one for sign in (*signs, *identified) for one in sources.filter(sign)[:_MOST_CANDIDATES])
+        )
+
+    def _has_the_same_pages(self) -> Q:
+        probe = next(
+            (page for stem in _spread(list(self._slots)) if (page := self._sample(stem)) and _has_text(page)), None
+        )
+        if probe is None:
+            return Q(id__in=[])
+        alike = Q(text_digest=probe.text_digest) | (Q(scan_digest=probe.scan.digest) if probe.scan else Q())
+        return Q(id__in=list(Page.objects.filter(alike).values_list("source", flat=True)[:_MOST_CANDIDATES]))
+
+    def _is(self, source: Source, *, has_sign: bool = False) -> bool:
+        is_here = source.location == self.bundle.location
+        identifier, reference = self.described.get("id"), self.described.get("reference")
+        is_bound = _has_binding_identifier(self.bundle.descriptions) and _has_binding_identifier(source.descriptions)
+        if not is_here and (
+            (is_bound and source.identifier != identifier)
+            or source.reference not in ("", reference or source.reference)
+        ):
+            return False
         stored = {stem.partition("#")[0] for stem in source.pages.values_list("stem", flat=True)}
-        if not stored and is_here:
-            return source  # Its first load was cut short.
-        stems = _spread([stem for stem in slots if stem in stored] or list(slots))
-        pages = [page for stem in stems if (page := sample(stem))]
-        verdicts = [_is_held(page, source, is_here) for page in [page for page in pages if _has_text(page)] or pages]
-        if any(verdicts) and 2 * sum(verdicts) + is_here > len(verdicts):
-            return source
-        if is_here and not pages and stored & slots.keys():
-            return source  # Nothing can be read, so nothing can be overwritten.
-    return None
+        if not stored:
+            return is_here or has_sign  # Its first load was cut short.
+        stems = _spread([stem for stem in self._slots if stem in stored] or list(self._slots))
+        pages = [page for stem in stems if (page := self._sample(stem))]
+        if not pages:
+            return is_here  # Nothing can be read, so nothing can be overwritten.
+        has_sign = has_sign or is_here or source.identifier == identifier
+        verdicts = [_is_held(page, source, has_sign, is_here) for page in list(filter(_has_text, pages)) or pages]
+        return any(verdicts) and 2 * sum(verdicts) + is_here > len(verdicts)
+
+    def _sample(self, stem: str) -> Prepared | None:
+        if stem not in self._samples:
+            self._samples[stem] = next(iter(prepare(self._slots[stem], {}).pages), None)
+        return self._samples[stem]
+
+
+def _has_binding_identifier(descriptions: dict[str, dict[str, str]]) -> bool:
+    return any("id" in descriptions.get(origin, {}) for origin in _BINDING_IDENTIFIERS)
 
 
 def _spread(stems: list[str]) -> list[str]:
     """A few from all over, the middle one first: covers and end leaves are alike in many books."""
-    places = (len(stems) * step // (2 * _SAMPLES) for step in (5, 3, 7, 1, 9))
-    return list(dict.fromkeys(stems[place] for place in places)) if stems else []
+    return list(dict.fromkeys(stems[len(stems) * tenth // 10] for tenth in (5, 3, 7, 1, 9))) if stems else []
 
 
 def _has_text(page: Prepared) -> bool:
     return bool(page.served and page.served.tokens)
 
 
-def _is_held(page: Prepared, source: Source, is_here: bool) -> bool:
+def _is_held(page: Prepared, source: Source, has_sign: bool, is_here: bool) -> bool:
     if source.pages.filter(text_digest=page.text_digest).exists():
-        return _has_text(page) or is_here
-    text = Text.objects.filter(page__source=source, page__stem=page.stem).select_related("page").first()
-    if text is None or page.served is None:
+        return _has_text(page) or has_sign
+    texts = Text.objects.filter(page__source=source)
+    if page.served is None or not (text := texts.filter(page__stem=page.stem).select_related("page").first()):
         return False
     has_same_scan = page.scan is not None and page.scan.digest == text.page.scan_digest
-    if is_here and has_same_scan:
+    if has_sign and has_same_scan:
         return True
-    share = likeness(text.transcript, Transcript.unpack(page.served.packed))
-    return share >= (_ALIKE_WITH_OTHER_SIGNS if is_here or has_same_scan else _ALIKE)
+    others = texts.exclude(page=text.page).exclude(tokens=b"").order_by("page__number")
+    beside = others.filter(page__number__gt=text.page.number).first() or others.last()
+    reading = Transcript.unpack(page.served.packed)
+    share = likeness(text.transcript, reading, beside=beside.transcript if beside else None, may_grow=is_here)
+    return share >= (
+        _ALIKE_WITH_OTHER_SIGNS
+        if is_here or has_same_scan or (has_sign and beside)
+        else _ALIKE
+        if beside
+        else _ALIKE_ALONE
+    )

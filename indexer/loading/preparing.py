@@ -9,6 +9,7 @@ import zstandard
 from xxhash import xxh3_64, xxh3_64_intdigest
 
 from indexer.finding import names
+from indexer.finding.likeness import likeness
 from indexer.finding.plan import Picture, Slot
 from indexer.geometry.placing import Canvas, place
 from indexer.limits import Refusal
@@ -21,6 +22,7 @@ from search.transcript import ESTIMATED
 READER_VERSION = 1
 """Raise it when the same files would be read otherwise; loading them again then reads them again."""
 _SAMPLED_BYTES = 2**16
+_WORDS_TO_TELL, _LEAST_LIKENESS = 30, 0.15
 _compress = zstandard.ZstdCompressor(level=1).compress
 
 
@@ -76,8 +78,8 @@ def prepare_all(jobs: list[tuple[Slot, dict[str, Known]]]) -> list[Preparation]:
     return [prepare(slot, known) for slot, known in jobs]
 
 
-def prepare(slot: Slot, stored: dict[str, Known]) -> Preparation:
-    """`stored` has what the source holds of this slot's pages, by stem."""
+def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Preparation:
+    """`stored` has the page that each of this slot's stems is. Without `serves`, only the digests are made."""
     done = Preparation()
     contents = {}
     for path in slot.files:
@@ -91,9 +93,8 @@ def prepare(slot: Slot, stored: dict[str, Known]) -> Preparation:
     # Several readings are read again, as one of them may be refused, which must be said each time.
     if known and known.file_digest == file_digest and _is_same(scans.get(0), known) and len(contents) == 1:
         number = slot.original_number or known.original_number
-        done.pages.append(
-            Prepared(slot.stem, file_digest, known.text_digest, scans.get(0) or known.scan, number, slot.period)
-        )
+        scan, period = scans.get(0) or known.scan, _period(slot, known)
+        done.pages.append(Prepared(slot.stem, file_digest, known.text_digest, scan, number, period))
         return done
     path, readings = _choose(contents, done)
     for index, reading in enumerate(readings):
@@ -102,13 +103,14 @@ def prepare(slot: Slot, stored: dict[str, Known]) -> Preparation:
         text_digest = digest(reading.transcript.pack())
         number = slot.original_number or reading.original_number
         # An export without images, or a folder whose images have been moved away, keeps the scans it had.
-        page = Prepared(stem, file_digest, text_digest, scan or (known.scan if known else None), number, slot.period)
-        if not (known and known.text_digest == text_digest and _is_same(scan, known)):
+        shown = scan or (known.scan if known else None)
+        page = Prepared(stem, file_digest, text_digest, shown, number, _period(slot, known))
+        if serves and not (known and known.text_digest == text_digest and _is_same(scan, known)):
             transcript, misfit = place(reading, page.scan.canvas if page.scan else None)
             page.served, page.canvas = serve(transcript), transcript.canvas
             if misfit:
                 done.notes.append((f"No hits are marked on the scan, as {misfit}", names.base_name(path)))
-        if not index and not (known and known.file_digest == file_digest):
+        if serves and not index and not (known and known.file_digest == file_digest):
             page.delivered = _compress(contents[path])
         done.pages.append(page)
     return done
@@ -125,6 +127,10 @@ def stamp(path: str) -> str:
     except OSError:
         return ""
     return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+
+
+def _period(slot: Slot, known: Known | None) -> str:
+    return slot.period if slot.period is not None else known.period if known else ""
 
 
 def _is_same(scan: ScanFile | None, known: Known) -> bool:
@@ -163,6 +169,10 @@ def _choose(contents: dict[str, bytes], done: Preparation) -> tuple[str, list[Re
         (why for why, a, b in zip(reasons, merits(best), merits(second), strict=True) if a != b),
         "it comes first",
     )
+    for path in candidates.keys() - {best}:
+        texts = candidates[best][0].transcript, candidates[path][0].transcript
+        if min(text.word_count for text in texts) >= _WORDS_TO_TELL and likeness(*texts) < _LEAST_LIKENESS:
+            done.refusals.append((path, f"it has the name of {best} but other text; load its folder by itself"))
     shown = names.readable(os.path.relpath(best, os.path.commonpath(list(candidates))))
     done.notes.append((f"Of several readings, this one is shown, as {reason}", shown))
     return best, candidates[best]

@@ -3,18 +3,17 @@
 from indexer.describing import applying, fields
 from indexer.finding import names
 from indexer.finding.plan import Bundle
-from indexer.loading import identity
+from indexer.loading.identity import Recognition
 from indexer.loading.preparing import prepare
+from indexer.loading.source import new_source
 from indexer.report import Outcome, Report, counted
-from search.models import FormerSlug, Source
 
 
 def rehearse(bundle: Bundle, report: Report) -> None:
-    source = identity.recognise(bundle)
-    described = fields.merged(
-        (source.descriptions if source else {}) | {k: v for k, v in bundle.descriptions.items() if v}
-    )
-    slug = described.get("slug") or (source.slug if source else applying.free_slug(bundle.name, Source, FormerSlug))
+    recognition = Recognition(bundle)
+    source = recognition.source() or new_source(recognition)
+    described = fields.merged(applying.combined(source, bundle.descriptions))
+    slug, access = described.get("slug", source.slug), source.rule.audience if source.pk else "public"
     outcome, pairs = Outcome(slug), list[str]()
     for remark, name in bundle.notes:
         outcome.note(remark, name)
@@ -32,8 +31,8 @@ def rehearse(bundle: Bundle, report: Report) -> None:
         report.advance(len(slot.files))
     if pairs:
         report.pages_by_source[bundle.location] = len(pairs)
-        heading = f"{slug}: would load {counted(len(pairs), 'page')} {'into the' if source else 'as a new'} source"
+        heading = f"{slug}: would load {counted(len(pairs), 'page')} {'into the' if source.pk else 'as a new'} source"
         facts = [
-            f"{name}: {value}" for name, value in ({"from": bundle.location, "access": "public"} | described).items()
+            f"{name}: {value}" for name, value in ({"from": bundle.location, "access": access} | described).items()
         ]
         report.say("\n  ".join([heading, *facts, *pairs, *outcome.notes]))

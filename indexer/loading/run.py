@@ -1,6 +1,7 @@
 """One run of ingest: from the paths and addresses that were named to searchable sources."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 
@@ -9,7 +10,7 @@ from xxhash import xxh3_128
 
 from iiif.fetching import is_address
 from indexer.describing import applying, fields
-from indexer.describing.sheet import Sheet
+from indexer.describing.sheet import Row, Sheet
 from indexer.finding import starts
 from indexer.finding.folders import Folder
 from indexer.limits import Refusal
@@ -69,7 +70,9 @@ class Ingest:
 
     def _take(self, group: list[Shipment]) -> None:
         signature = self._signature(group)
-        if not self.options.is_dry and (sources := list(Source.objects.filter(receipts=signature).order_by("id"))):
+        if not self.options.is_dry and (
+            sources := list(Source.objects.filter(receipts=signature).select_related("rule").order_by("id"))
+        ):
             self._pass_over(group, sources)
             return
         refusals, sources = self.report.refusals, []
@@ -79,10 +82,13 @@ class Ingest:
             if "slug" in self.options.flags and (parts := list(bundles)):
                 bundles = (bundle for bundle in [starts.joined(parts)])
             for bundle in bundles:
-                if self.options.is_dry:
-                    rehearsal.rehearse(bundle, self.report)
-                elif source := self._loader.load(bundle):
-                    sources.append(source)
+                try:
+                    if self.options.is_dry:
+                        rehearsal.rehearse(bundle, self.report)
+                    elif source := self._loader.load(bundle):
+                        sources.append(source)
+                except Refusal as refusal:
+                    self.report.refuse(bundle.location, str(refusal))
         self.report.origins.clear()
         self.source_ids.update(source.id for source in sources)
         if sources and refusals == self.report.refusals and gathering.is_all_local:
@@ -93,9 +99,9 @@ class Ingest:
         self.report.advance(sum(len(one.texts) for one in group if isinstance(one, Folder)))
         for source in sources:
             self.source_ids.add(source.id)
-            self.report.finish(Outcome(source.slug, pages=source.page_count))
+            self.report.finish(Outcome(source.slug, pages=source.page_count, access=source.rule.audience))
             if self.options.sheet:
-                self.options.sheet.row_for(source.location, source.folder, fields.merged(source.descriptions))
+                self.options.sheet.fields_for(source.location, source.folder, fields.merged(source.descriptions))
 
     def _signature(self, group: list[Shipment]) -> str:
         """Differs whenever loading these might give another result."""
@@ -106,36 +112,50 @@ class Ingest:
             if isinstance(shipment, Manifest):
                 return ""
             if isinstance(shipment, Archive):
-                paths = [shipment.path, *shipment.lineage]
+                paths = [shipment.path, *shipment.lineage, *(shipment.around.images if shipment.around else ())]
             else:
-                paths = [*shipment.texts, *shipment.images, *shipment.descriptions]
+                paths = [*shipment.texts, *shipment.images, *shipment.descriptions, *shipment.inner_descriptions]
                 signature.update(os.fsencode(shipment.location + shipment.only_document))
             signature.update(os.fsencode("".join([path + stamp(path) for path in sorted(paths)])))
         return signature.hexdigest()
 
     def _take_rest_of(self, sheet: Sheet) -> None:
         """Rows that met none of the files may describe sources loaded earlier, or name manifests to load."""
-        waiting = {row for row in sheet.rows if not row.is_matched}
-        for source in Source.objects.exclude(id__in=self.source_ids).iterator() if waiting else ():
-            try:
-                row = sheet.row_for(source.location, source.folder, fields.merged(source.descriptions))
-            except Refusal as refusal:
-                self.report.refuse(source.slug, str(refusal))
-                continue
-            if row and row in waiting and not self.options.is_dry:
-                outcome = Outcome(source.slug, pages=source.page_count)
-                if applying.describe(source, {"sheet": row.fields}, slug=row.fields.get("slug", "")):
-                    outcome.note("Its description has changed")
-                self.report.finish(outcome)
+        if waiting := {row for row in sheet.rows if not row.is_matched}:
+            self._describe_earlier_sources(sheet, waiting)
         for row in [row for row in sheet.rows if not row.is_matched]:
             if row.fault:
                 self.report.refuse(f"{sheet.path}, {row}", row.fault)
             elif "manifest" in row.fields and "folder" not in row.keys:
                 self._take_manifest(row.fields)
             else:
-                self.report.say(f"{sheet.path}: {row} matches no source")
+                is_closing = row.fields.get("access", "public") != "public"
+                self.report.say(f"{sheet.path}: {row} matches no source{', so it has closed NOTHING' * is_closing}")
         if sheet.unused_columns:
             self.report.say(f"{sheet.path}: these columns are not used: {', '.join(sheet.unused_columns)}")
+
+    def _describe_earlier_sources(self, sheet: Sheet, waiting: set[Row]) -> None:
+        matches: defaultdict[Row, list[Source]] = defaultdict(list)
+        for source in Source.objects.exclude(id__in=self.source_ids).iterator():
+            try:
+                row = sheet.row_for(source.location, source.folder, fields.merged(source.descriptions))
+            except Refusal as refusal:
+                self.report.refuse(source.slug, str(refusal))
+            else:
+                if row and row in waiting:
+                    matches[row].append(source)
+        for row, (source, *others) in matches.items():
+            try:
+                if others:
+                    raise Refusal(f"it fits both {source.slug} and {others[0].slug}; give more of the folder's path")
+                if not self.options.is_dry:
+                    is_changed = applying.describe(source, {"sheet": row.fields}, slug=row.fields.get("slug", ""))
+                    outcome = Outcome(source.slug, pages=source.page_count, access=source.rule.audience)
+                    if is_changed:
+                        outcome.note("Its description has changed")
+                    self.report.finish(outcome)
+            except Refusal as refusal:
+                self.report.refuse(f"{sheet.path}, {row}", str(refusal))
 
     def _take_manifest(self, row: dict[str, str]) -> None:
         try:

@@ -1,10 +1,10 @@
 """Loads one source, changing only what has changed."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import F
@@ -13,10 +13,12 @@ from indexer import removal
 from indexer.describing import applying, fields, language
 from indexer.finding import names
 from indexer.finding.plan import Bundle, Slot
-from indexer.loading import identity, storing
+from indexer.loading import matching, storing
 from indexer.loading.feed import Feed
+from indexer.loading.identity import Recognition
+from indexer.loading.matching import Job
 from indexer.loading.pool import CORES, Pool
-from indexer.loading.preparing import Known, Preparation, Prepared, prepare, prepare_all
+from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all
 from indexer.models import Receipt
 from indexer.report import Outcome, Report
 from search import changes, database
@@ -25,7 +27,7 @@ from search.models import FormerSlug, Source
 _BATCH_BYTES = 6_000_000
 _LEAST_BYTES_FOR_POOL = 1_000_000  # Below this, handing the files over costs more than reading them.
 
-Job = tuple[Slot, dict[str, Known]]
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -37,7 +39,8 @@ class Loader:
 
     def load(self, bundle: Bundle) -> Source | None:
         with database.locked(database.Lock.NAMING):
-            source = identity.recognise(bundle) or _create(bundle)
+            recognition = Recognition(bundle)
+            source = recognition.source() or _create(recognition)
         with database.locked(database.Lock.SOURCE, source.id):
             if not Source.objects.filter(id=source.id).exists():  # Removed while we waited.
                 return self.load(bundle)
@@ -51,10 +54,24 @@ class Loader:
         return source
 
 
-def _create(bundle: Bundle) -> Source:
-    slug = fields.merged(bundle.descriptions).get("slug") or applying.free_slug(bundle.name, Source, FormerSlug)
-    source = Source(slug=slug, folder=bundle.name, location=bundle.location)
-    applying.describe(source, bundle.descriptions)
+def new_source(recognition: Recognition) -> Source:
+    """Not yet saved. If it may be a new reading of something closed, it is closed too."""
+    bundle, described = recognition.bundle, recognition.described
+    if "access" not in described:
+        if neighbour := recognition.closed_neighbour():
+            bundle.descriptions["detected"] = {"access": neighbour.rule.audience}
+            bundle.notes.append((f"It is closed like {neighbour.slug}, from the same place. Open it with --access", ""))
+        elif double := recognition.closed_double():
+            bundle.notes.append(
+                (f"It is PUBLIC, but has pages of the closed {double.slug}. Close it with --access", "")
+            )
+    slug = described.get("slug") or applying.free_slug(bundle.name, Source, FormerSlug)
+    return Source(slug=slug, folder=bundle.name, location=bundle.location)
+
+
+def _create(recognition: Recognition) -> Source:
+    source = new_source(recognition)
+    applying.describe(source, recognition.bundle.descriptions)
     return source
 
 
@@ -64,67 +81,70 @@ class _SourceLoad:
         self.known = storing.known_pages(source)
         self.outcome = Outcome(source.slug, is_new=not self.known)
         self.order: dict[int, str] = {}
-        self.text_sample = language.Sample(len(bundle.slots))
-        delivered = {slot.stem for slot in bundle.slots}
-        self.by_slot: defaultdict[str, dict[str, Known]] = defaultdict(dict)
-        # Pages whose files are gone may turn up under other names.
-        self.strays: defaultdict[int, list[Known]] = defaultdict(list)
-        for page in self.known.values():
-            stem = page.stem if page.stem in delivered else page.stem.rpartition("#")[0]
-            if stem in delivered:
-                self.by_slot[stem][page.stem] = page
-            else:
-                self.strays[page.text_digest].append(page)
 
     def run(self) -> Outcome:
-        bundle, source, outcome = self.bundle, self.source, self.outcome
+        source, outcome = self.source, self.outcome
         Receipt.objects.filter(sources=source).delete()
         self._describe()
-        for remark, name in bundle.notes:
+        for remark, name in self.bundle.notes:
             outcome.note(remark, name)
-        batches = list(self._batches())
-        prepared = self.loader.pool.map(prepare_all, batches) if len(batches) > 1 else map(prepare_all, batches)
-        for batch, preparations in zip(batches, prepared, strict=True):
-            self._store([slot for slot, _ in batch], preparations)
+        for batch, preparations in self._in_batches(prepare_all, self._jobs()):
+            self._store(batch, preparations)
             self.loader.report.advance(sum(len(slot.files) for slot, _ in batch))
         self._put_in_order()
-        if not source.language and (detected := self.text_sample.language()):
-            applying.describe(source, {"detected": {"language": detected}})
+        if not source.language and (detected := language.of(source)):
+            applying.describe(source, {"detected": source.descriptions.get("detected", {}) | {"language": detected}})
             outcome.note(f"No language is given; it seems to be “{detected}”")
         if not source.period and source.pages.filter(period="").exists():
             outcome.note("No period is given, so a search by period leaves it out. Give one with --period")
-        outcome.pages = source.page_count
+        outcome.pages, outcome.access = source.page_count, source.rule.audience
         outcome.without_scan = source.pages.filter(scan_digest=None).count()
         return outcome
 
     def _describe(self) -> None:
         bundle, source = self.bundle, self.source
         Source.objects.filter(id=source.id).update(folder=source.folder or bundle.name, location=bundle.location)
-        descriptions = dict(bundle.descriptions)
-        slug = fields.merged(descriptions).get("slug", "")
-        # Flags add up from load to load, as nobody repeats them all.
-        descriptions["flags"] = source.descriptions.get("flags", {}) | descriptions.get("flags", {})
-        is_former = FormerSlug.objects.filter(slug=slug).exists() and "slug" not in bundle.descriptions.get("flags", {})
-        if applying.describe(source, descriptions, slug="" if is_former else slug):
+        given = fields.merged(bundle.descriptions)
+        is_former = FormerSlug.objects.filter(slug=given.get("slug")).exists()
+        slug = "" if is_former and "slug" not in bundle.descriptions.get("flags", {}) else given.get("slug", "")
+        if applying.describe(source, bundle.descriptions, slug=slug):
             self.outcome.slug = source.slug
             self.outcome.note("Its description has changed")
+        standing = fields.merged(source.descriptions)
+        for name in fields.DESCRIBING:
+            if given.get(name, standing.get(name)) != standing.get(name):
+                self.outcome.note(
+                    "Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”"
+                )
 
-    def _batches(self) -> Iterator[list[Job]]:
+    def _jobs(self) -> list[Job]:
         slots = self.bundle.slots
-        sizes = [_size(slot) for slot in slots]
-        limit = min(max(sum(sizes) / CORES, _LEAST_BYTES_FOR_POOL), _BATCH_BYTES)
-        batch: list[Job] = []
-        filled = 0
-        for slot, size in zip(slots, sizes, strict=True):
-            batch.append((slot, self.by_slot.get(slot.stem, {})))
-            if (filled := filled + size) >= limit:
-                yield batch
-                batch, filled = [], 0
-        if batch:
-            yield batch
+        if any(page.stem.startswith(prefix := f"{self.bundle.name.lower()}/") for page in self.known):
+            for slot in slots:  # It is one of several folders that were loaded as this source.
+                slot.stem = prefix + slot.stem.removeprefix(prefix)
+        jobs = matching.by_stem(slots, self.known)
+        if not self.known:
+            return jobs
+        delivered = (own for _, found in self._in_batches(matching.digests, jobs) for own in found)
+        return matching.by_content(jobs, delivered, self.known)
 
-    def _store(self, slots: list[Slot], preparations: list[Preparation]) -> None:
-        pairs = [pair for slot, done in zip(slots, preparations, strict=True) for pair in self._matched(slot, done)]
+    def _in_batches(
+        self, function: Callable[[list[Job]], Result], jobs: list[Job]
+    ) -> Iterator[tuple[list[Job], Result]]:
+        sizes = [_size(slot) for slot, _ in jobs]
+        limit = min(max(sum(sizes) / CORES, _LEAST_BYTES_FOR_POOL), _BATCH_BYTES)
+        batches: list[list[Job]] = []
+        filled = limit
+        for job, size in zip(jobs, sizes, strict=True):
+            if filled >= limit:
+                batches.append([])
+                filled = 0
+            batches[-1].append(job)
+            filled += size
+        return zip(batches, (self.loader.pool.map if len(batches) > 1 else map)(function, batches), strict=True)
+
+    def _store(self, jobs: list[Job], preparations: list[Preparation]) -> None:
+        pairs = [pair for job, done in zip(jobs, preparations, strict=True) for pair in self._paired(job, done)]
         new = [page for page, known in pairs if known is None]
         with transaction.atomic():
             # The admin may change its access at any time, and these pages must get the rule that stands.
@@ -141,23 +161,16 @@ class _SourceLoad:
         new_ids = iter(ids)
         self.order |= {known.id if known else next(new_ids): page.stem for page, known in pairs}
 
-    def _matched(self, slot: Slot, done: Preparation) -> Iterator[tuple[Prepared, Known | None]]:
-        """Each page with the stored one that it is: by stem, then by content."""
+    def _paired(self, job: Job, done: Preparation) -> list[tuple[Prepared, Known | None]]:
+        slot, stored = job
         done.tell(self.loader.report, self.outcome)
         if not done.pages and (done.refusals or not slot.files):  # What was loaded from the file before still stands.
-            yield from ((_as_it_is(known), known) for known in self.by_slot.get(slot.stem, {}).values())
-        for number, page in enumerate(done.pages):
-            known = self.known.get(page.stem)
-            if known is None and self.strays.get(page.text_digest):
-                known = self.strays[page.text_digest].pop(0)
-                page = prepare(slot, {page.stem: known}).pages[number]
-            if page.served and not self.source.language:
-                self.text_sample.add(page.served)
-            yield page, known
+            return [(_as_it_is(known), known) for known in stored.values()]
+        return [(page, stored.get(page.stem)) for page in done.pages]
 
     @transaction.atomic
     def _put_in_order(self) -> None:
-        absent = {page.id: page.stem for page in self.known.values() if page.id not in self.order}
+        absent = {page.id: page.stem for page in self.known if page.id not in self.order}
         ids = list(self.order)
         if absent and self.loader.prunes:
             self.outcome.removed = removal.remove_pages(self.source, list(absent))
@@ -171,7 +184,7 @@ class _SourceLoad:
     def _among_the_absent(self, absent: dict[int, str]) -> list[int]:
         """Some pages only were delivered: the stored order stands, or new pages fall in by number or name."""
         if not self.outcome.added:
-            return [page.id for page in self.known.values()]
+            return [page.id for page in self.known]
         stems = absent | self.order
         numbers = dict(self.source.pages.values_list("id", "original_number"))
         is_numbered = None not in numbers.values()

@@ -20,14 +20,14 @@ _PAGE_COLUMNS = {
 }
 
 
-def known_pages(source: Source) -> dict[str, Known]:
+def known_pages(source: Source) -> list[Known]:
     rows = database.rows(
         """SELECT id, stem, file_digest, text_digest, original_number, period, scan_digest, scan_origin, scan_stamp,
                   remote_scan, width, height, scan_orientation, scan_dpi
            FROM search_page WHERE source_id = %s ORDER BY number""",
         [source.id],
     )
-    known = {}
+    known = []
     for (
         id_,
         stem,
@@ -42,7 +42,7 @@ def known_pages(source: Source) -> dict[str, Known]:
         *canvas,
     ) in rows:
         scan = None if scan_digest is None else ScanFile(Canvas(*canvas), scan_digest, origin, stamp, remote)
-        known[stem] = Known(id_, stem, file_digest, text_digest, scan, number, period)
+        known.append(Known(id_, stem, file_digest, text_digest, scan, number, period))
     return known
 
 
@@ -82,7 +82,7 @@ def update(page: Prepared, known: Known) -> bool:
         columns["pyramid"] = ""
     stored = Page.objects.filter(id=known.id)
     stages = _stages(page, known)
-    stored.update(**columns, version=F("version") + bool(stages))
+    stored.update(**columns, version=F("version") + int(bool(stages)))
     for stage in stages:
         queue.ask(stored, stage)
     return Work.Stage.INDEX in stages or page.original_number != known.original_number

@@ -10,6 +10,10 @@ from search import folding
 from search.hyphens import HYPHENS
 from search.transcript import Span
 
+_KINDS = {
+    **{"per": "person", "loc": "place", "place": "place", "gpe": "place", "geo": "place", "org": "organisation"},
+    **{"date": "date", "time": "date", "work": "work", "event": "event", "prod": "product"},
+}
 _UNITS_PER_INCH = {"mm10": 254, "inch1200": 1200}
 
 
@@ -18,34 +22,31 @@ def read(root: Element) -> Iterator[Draft]:
     unit = text_of(first(description, "MeasurementUnit")).lower()
     image_name = text_of(first(description, "fileName"))
     changed = max(map(text_of, descendants(description, "processingDateTime")), default="")
-    names = {
-        tag.get("ID"): tag.get("TYPE") or tag.get("LABEL") or "name" for tag in descendants(root, "NamedEntityTag")
-    }
+    names = {tag.get("ID"): _kind_of_name(tag) for tag in descendants(root, "NamedEntityTag")}
     order = {
         ref: rank for rank, one in enumerate(descendants(root, "ElementRef")) for ref in one.get("REF", "").split()
     }
     pages = list(descendants(root, "Page"))
     for page in pages:
-        lines = _read_lines(page, _in_reading_order(list(descendants(page, "TextLine")), order), names)
+        lines = _read_lines(page, order, names)
         own_image = image_name if len(pages) == 1 else ""
         yield Draft(lines, _size(page), own_image, _UNITS_PER_INCH.get(unit), changed=changed)
 
 
-def _read_lines(page: Element, elements: list[Element], names: dict[str | None, str]) -> list[Line]:
+def _read_lines(page: Element, order: dict[str, int], names: dict[str | None, str]) -> list[Line]:
     # This runs for every word of an archive, so it looks for nothing that the page does not have.
     # Names are bytes, which spares lxml encoding them each time.
     has_shapes, has_alternatives = (first(page, name) is not None for name in ("Polygon", "ALTERNATIVE"))
     hyphenated = {hyphen.getparent() for hyphen in descendants(page, "HYP")}
-    strings_in: defaultdict[Element | None, list[Element]] = defaultdict(list)
+    strings_in: defaultdict[Element, list[Element]] = defaultdict(list)
     for string in descendants(page, "String"):
-        strings_in[string.getparent()].append(string)
+        strings_in[string.getparent()].append(string)  # type: ignore[index]
     lines: dict[Element, Line] = {}
     block, block_number = None, 0
-    for element in elements:
+    for element in _in_reading_order(list(strings_in), order):
         if (parent := element.getparent()) is not block:
             block, block_number = parent, block_number + 1
-        if not (strings := strings_in.get(element)):
-            continue
+        strings = strings_in[element]
         words = [string.get(b"CONTENT", "") for string in strings]
         box, *boxes = [(s.get(b"HPOS"), s.get(b"VPOS"), s.get(b"WIDTH"), s.get(b"HEIGHT")) for s in (element, *strings)]
         line = lines[element] = Line(words, boxes, box, block_number, element.get(b"ID"))
@@ -76,18 +77,26 @@ def _substitute(lines: list[Line], index: int, word: int, whole: str, kind: str 
     start, halves = word, [line.words[word]]
     if kind == "HypPart1" and word == len(line.words) - 1 and index + 1 < len(lines):
         halves.append(lines[index + 1].words[0])
-    elif kind == "HypPart2" and not word and index and lines[index - 1].is_declared_broken:
-        start, halves = -1, [lines[index - 1].words[-1], *halves]
+    elif kind == "HypPart2" and not word and index:
+        before = lines[index - 1]
+        before.is_declared_broken |= whole == before.words[-1] + halves[0]  # Only this half may say so.
+        if before.is_declared_broken:
+            start, halves = -1, [before.words[-1], *halves]
     written = halves[0].rstrip(HYPHENS) + "".join(halves[1:])
     if whole != written and (parts := folding.cut(whole)) != folding.cut(written):
         is_paired = len(halves) == 2 and "".join(parts).endswith("".join(folding.cut(halves[-1]))[-2:])
         line.alternatives = [*line.alternatives, Span(start, 2, whole) if is_paired else Span(word, 1, whole)]
 
 
+def _kind_of_name(tag: Element) -> str:
+    said = [tag.get(name, "").lower() for name in ("TYPE", "LABEL", "DESCRIPTION")]
+    return next((kind for text in said for start, kind in _KINDS.items() if text.startswith(start)), "name")
+
+
 def _mentions(strings: list[Element], names: dict[str | None, str]) -> list[Span]:
     tags = [next((ref for ref in string.get("TAGREFS", "").split() if ref in names), None) for string in strings]
     runs = [(tag, [n for n, _ in run]) for tag, run in groupby(enumerate(tags), key=lambda one: one[1])]
-    return [Span(words[0], len(words), names[tag].lower()) for tag, words in runs if tag]
+    return [Span(words[0], len(words), names[tag]) for tag, words in runs if tag]
 
 
 def _in_reading_order(lines: list[Element], order: dict[str, int]) -> list[Element]:

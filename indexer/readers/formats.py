@@ -2,7 +2,7 @@
 
 import re
 
-import lxml.html
+from lxml import etree
 
 from indexer.limits import Refusal
 from indexer.readers import alto, hocr, markup, page
@@ -11,18 +11,26 @@ from indexer.readers.draft import Reading
 
 SUFFIXES = (".xml", ".alto", ".hocr", ".html", ".htm", ".xhtml")
 _READERS = {"alto": alto.read, "pcgts": page.read, "html": hocr.read}
+_HTML_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
 _HTML = re.compile(rb"<html[\s>]|class=.ocr_page", re.IGNORECASE)
 
 
 def read(data: bytes) -> list[Reading]:
     """The pages in a file. None, if it is not a transcription but METS, MODS or the like."""
-    root: markup.Element
-    if _HTML.search(data, 0, 2000):
-        # hOCR is HTML, so it need not be well-formed. With no declaration, it is UTF-8 by custom.
-        is_declared = re.search(rb"charset=|encoding=", data[:2000], re.IGNORECASE)
-        root = lxml.html.document_fromstring(data, lxml.html.HTMLParser(encoding=None if is_declared else "utf-8"))
+    try:
+        return _read(data)
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, etree.LxmlError) as error:
+        # One strange file must not stop a load of thousands.
+        raise Refusal(f"it is built in a way that cannot be read ({type(error).__name__}: {error})") from error
+
+
+def _read(data: bytes) -> list[Reading]:
+    if _HTML.search(data[:2000].replace(b"\0", b"")):  # hOCR is HTML, so it need not be well-formed.
+        root = etree.fromstring(markup.as_text(data).encode(), _HTML_PARSER)
     else:
         root = markup.parse(data)
+    if root is None:
+        raise Refusal("the file is empty")
     kind = markup.name_of(root).lower()
     if kind not in _READERS:
         return []

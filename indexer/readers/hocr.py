@@ -9,6 +9,7 @@ from indexer.readers.markup import Element, descendants, numbers, text_of
 from search.transcript import Span
 
 _LINES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_caption", "ocr_textfloat", "ocr_footer"}
+_BLOCKS = {"ocr_par", "ocr_carea", "ocrx_block"}
 _WORDS = {"ocrx_word", "ocr_word"}
 _PROPERTY = re.compile(r'(\w+)\s+((?:"[^"]*"|[^;"])*)')
 
@@ -31,6 +32,8 @@ def _lines(page: Element) -> Iterator[tuple[Element, list[Element]]]:
         classes = element.get("class", "").split()
         if _LINES.intersection(classes) and not _with_class(element, _LINES):
             lines.setdefault(element, [])
+        elif _BLOCKS.intersection(classes) and not _with_class(element, _BLOCKS | _LINES | _WORDS):
+            lines[element] = []
         elif _WORDS.intersection(classes) and not _with_class(element, _WORDS):
             owner = next((one for one in element.iterancestors() if one in lines), element.getparent())
             lines.setdefault(page if owner is None else owner, []).append(element)
@@ -45,6 +48,12 @@ def _read_line(element: Element, words: list[Element], block: int) -> Line:
         ]
         line.words = [_shown(word) for word in words]
         line.word_boxes = [_box(word) or (None,) * 4 for word in words]
+        loose = [element.text, *(word.tail for word in words)] if _LINES & set(element.get("class", "").split()) else []
+        for place, text in reversed(list(enumerate(loose))):  # Text between the words has no box of its own.
+            if text and text.strip():
+                line.words.insert(place, text)
+                line.word_boxes.insert(place, (None,) * 4)
+                line.alternatives = [Span(one.word + (one.word >= place), 1, one.value) for one in line.alternatives]
     return line
 
 

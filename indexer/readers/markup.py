@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import charset_normalizer
 from lxml import etree
 
 from indexer.limits import MOST_FILE_BYTES, Refusal
 
 Element = etree._Element
+# Do not add collect_ids=False: it has libxml2 load a DTD in spite of load_dtd.
 _PARSER = etree.XMLParser(
     resolve_entities=False,
     load_dtd=False,
@@ -16,8 +18,8 @@ _PARSER = etree.XMLParser(
     remove_comments=True,
     remove_pis=True,
     remove_blank_text=True,
-    collect_ids=False,
 )
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "latin_1"]
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
@@ -42,9 +44,18 @@ def parse(data: bytes) -> Element:
             ) from error
         raise Refusal(f"it is not well-formed XML: {error.msg}") from error
     declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():
-        raise Refusal("it declares XML entities, which are never expanded; save it without them")
+    if declarations is not None and (declarations.entities() or _has_undeclared_entity()):
+        raise Refusal("it has XML entities of its own, which are never expanded; save it without them")
     return root
+
+
+def _has_undeclared_entity() -> bool:
+    return any(error.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY for error in _PARSER.error_log)
+
+
+def as_text(data: bytes) -> str:
+    """For the formats that do not have to say their encoding."""
+    return str(charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best() or "")
 
 
 def name_of(element: Element) -> str:

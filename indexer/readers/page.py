@@ -54,6 +54,7 @@ class _Regions:
         block = next(self.blocks)
         own = sorted(children(region, "TextLine"), key=_index)
         lines = [_read_line(element, block, cell) for element in own]
+        _fill_from_region(lines, "".join(_readings(region)[:1]).strip("\n").splitlines())
         yield from lines
         has_text = any(line.words for line in lines)
         inner = [one for one in region if name_of(one).endswith(("Region", "TableCell"))]
@@ -64,7 +65,7 @@ class _Regions:
                 has_text = has_text or bool(line.words)
                 yield line
         if not has_text and (texts := _readings(region)):
-            yield from _lines_of_region(region, texts[0], own, block, cell)
+            yield from stacked(around(_points(region, "Coords")), texts[0].strip().splitlines(), block, cell)
 
     def _rank(self, region: Element) -> tuple[int, int]:
         """A region that is not named itself stands where the first named one inside it does."""
@@ -74,14 +75,11 @@ class _Regions:
         return _LAST if rank is None else rank, _index(region)
 
 
-def _lines_of_region(
-    region: Element, text: str, empty_lines: list[Element], block: int, cell: Cell | None
-) -> list[Line]:
-    lines = stacked(around(_points(region, "Coords")), text.strip().splitlines(), block, cell)
-    if len(lines) == len(empty_lines):
-        for line, element in zip(lines, empty_lines, strict=True):
-            line.box, line.polygon, line.id = None, _points(element, "Coords"), element.get("id")
-    return lines
+def _fill_from_region(lines: list[Line], texts: list[str]) -> None:
+    """Where the region's text has a row for each line, an empty line takes its own."""
+    for line, text in zip(lines, texts, strict=True) if len(lines) == len(texts) else ():
+        if not line.words:
+            line.words, line.word_boxes = text.split(), None
 
 
 def _cell(element: Element, table: int) -> Cell | None:

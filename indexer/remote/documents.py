@@ -182,4 +182,7 @@ def _texts(value: Any) -> list[str]:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, list):  # Version 2 lists several values, or one in several languages.
+        tags = [str(one.get("@language", "none")) if isinstance(one, dict) else "none" for one in value]
+        value = {tag: [one for one, own in zip(value, tags, strict=True) if own == tag] for tag in tags}
     return next(iter(_texts(value)), "")

@@ -72,7 +72,7 @@ class Harvest:
             stem = canvas.id.partition("://")[2].partition("/")[2].replace("#", "/") or canvas.id
             stem += f" {number}" * (stem in stems)
             stems.add(stem)
-            period = embedded.usable({"period": canvas.date}, bundle).get("period", "")
+            period = embedded.usable({"period": canvas.date}, bundle).get("period")
             pictures = {0: [_picture(canvas, canvas.scan)]} if canvas.scan else {}
             bundle.slots.append(Slot(stem, files, [], number, period, pictures))
         return bundle

@@ -148,7 +148,7 @@ at jeg skal sende hende et {Silketørklæde|Silketorklade}.
 )
 
 _COMMON = {
-    "archive": "Made-up sample",
+    "archive": "Sample",
     "note": "This source is made up, to show how the portal works. The pages were drawn by a program, "
     "and none of the people in them have lived.",
 }
@@ -158,7 +158,7 @@ SAMPLES = (
         "sample-fjelberg-1883",
         "protocol",
         {
-            "title": "Skifteprotokoll for Fjelberg",
+            "title": "Skifteprotokoll for Fjelberg (made up)",
             "period": "1883-1884",
             "language": "no",
             "place": "Fjelberg",
@@ -169,21 +169,21 @@ SAMPLES = (
     Sample(
         "sample-vejlby-1824",
         "register",
-        {"title": "Kirkebog for Vejlby sogn", "period": "1824-1825", "language": "da", "place": "Vejlby"}
+        {"title": "Kirkebog for Vejlby sogn (made up)", "period": "1824-1825", "language": "da", "place": "Vejlby"}
         | {"series": "Parish registers", "kind": "Parish register", **_COMMON},
         _REGISTER,
     ),
     Sample(
         "sample-karlstad-1868",
         "notice",
-        {"title": "Kungörelse om utsäde", "period": "3 April 1868", "language": "sv", "place": "Karlstad"}
+        {"title": "Kungörelse om utsäde (made up)", "period": "3 April 1868", "language": "sv", "place": "Karlstad"}
         | {"series": "Notices and letters", "kind": "Printed notice", **_COMMON},
         _NOTICE,
     ),
     Sample(
         "sample-amerikabrev",
         "letter",
-        {"title": "Amerikabrev fra Lars Olsen Haugen", "language": "no", "place": "Decorah"}
+        {"title": "Amerikabrev fra Lars Olsen Haugen (made up)", "language": "no", "place": "Decorah"}
         | {"series": "Notices and letters", "kind": "Letter", **_COMMON},
         _LETTER,
     ),

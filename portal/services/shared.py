@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from portal.services import account, downloads, home
 from portal.services.opensearch import OpenSearch
 from portal.services.postgresql import PostgreSQL
+from portal.services.process import Process
 from portal.services.service import Service
 from portal.services.valkey import Valkey
 
@@ -16,6 +17,7 @@ POSTGRESQL: Service = PostgreSQL()
 OPENSEARCH: Service = OpenSearch()
 VALKEY: Service = Valkey()
 SERVICES = (OPENSEARCH, POSTGRESQL, VALKEY)  # The slowest to start comes first.
+PORTAL, WORKER = Process("portal"), Process("worker")
 _CHANGING = home.RUN / "services.lock"
 _USERS = home.RUN / "users.lock"
 
@@ -61,6 +63,8 @@ def uninterrupted() -> Iterator[None]:
 
 
 def _stop() -> None:
+    for orphan in (PORTAL, WORKER):  # Left by a `serve` that was killed, and of no use without the services.
+        orphan.kill()
     for service in SERVICES:
         service.process.ask_to_stop()
     for service in SERVICES:

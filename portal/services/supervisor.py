@@ -14,9 +14,8 @@ from indexer.loading.pool import CORES
 from portal import environment
 from portal.services import home, shared
 from portal.services.home import SetupError
-from portal.services.process import Process
+from portal.services.shared import PORTAL, WORKER
 
-PORTAL, WORKER = Process("portal"), Process("worker")
 _MOST_WEB_PROCESSES = 4
 
 
@@ -62,6 +61,8 @@ class Supervisor:
             yield
 
     def start(self) -> None:
+        if not shared.VALKEY.is_ready():
+            raise SetupError(f"Valkey does not answer. Check {environment.BROKER_URL.name}.")
         self._start_missing()
         if self.port:
             PORTAL.wait_until(self._answers)

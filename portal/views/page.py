@@ -13,6 +13,7 @@ from iiif.scans import Scan
 from portal.asking import Asked
 from portal.views import sources, transcription
 from portal.views.rendering import redirect_with_query, render_page
+from portal.views.strips import strips
 from search import hits, results
 from search.gate import reader_of
 from search.models import Page
@@ -60,6 +61,10 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if scan := Scan.of(page):
         context |= {
             "image": scan.whole(transcript.canvas, _PLAIN_IMAGE_WIDTH),
+            "large_image": scan.whole(transcript.canvas, page.width),
+            "strips": strips(scan, transcript, context["matches"][context["current"] - 1])
+            if context["matches"]
+            else [],
             "tile_source": scan.tile_source(),
             "marks": transcription.as_svg(transcript, context["matches"], context.get("current")),
         }
@@ -68,11 +73,11 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
     [(count, matches)] = hits.find(asked.query, [bytes(page.text.tokens)])
-    wanted = count if asked.get("hit") == "last" else asked.number("hit", "A hit is a number from 1 up.", 1, 10**9)
-    current = min(wanted or 1, count)
+    wanted = asked.get("hit")
+    current = count if wanted == "last" else min(max(int(wanted[:9]) if wanted.isdecimal() else 1, 1), count)
     earlier = later = None
     with suppress(OpenSearchException):  # The page can be read while search is away.
-        earlier, later = results.pages_with_hits_around(asked.reader, asked.query, page)
+        earlier, later = results.pages_with_hits_around(asked.reader, asked.query, asked.filters(), page)
     slug = page.source.slug
     earlier_page, later_page = _address(request, slug, earlier, "last"), _address(request, slug, later)
     return {

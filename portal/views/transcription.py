@@ -15,6 +15,7 @@ from search.hits import Match
 from search.transcript import STARTS_BLOCK, Box, Cell, Transcript
 
 _MOST_COLUMNS = 200
+_SCROLL_HERE = '<noscript><a tabindex="-1" autofocus></a></noscript>'
 
 
 def as_html(transcript: Transcript, matches: list[Match], current: int | None) -> SafeString:
@@ -68,7 +69,7 @@ def _marked_lines(transcript: Transcript, matches: list[Match], current: int | N
         html, done = "", 0
         for start, end, number in marks.get(line, ()):
             if end > (start := max(start, done)):
-                html += escape(text[done:start])
+                html += escape(text[done:start]) + _SCROLL_HERE * (number == current)
                 html += f"<mark {_hit_attributes(number, current)}>{escape(text[start:end])}</mark>"
                 done = end
         written.append(f'<span class="line" data-line="{line}">{html}{escape(text[done:])}</span>\n')

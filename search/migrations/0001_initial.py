@@ -191,7 +191,7 @@ class Migration(migrations.Migration):
                     models.JSONField(default=dict, help_text="What each origin said; the fields come from this."),
                 ),
                 ("identifier", models.TextField(blank=True, db_index=True)),
-                ("location", models.TextField(blank=True, help_text="Where it was last loaded from.")),
+                ("location", models.TextField(blank=True, db_index=True, help_text="Where it was last loaded from.")),
                 ("folder", models.TextField(blank=True, db_index=True)),
                 (
                     "collection",

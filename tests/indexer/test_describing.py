@@ -158,7 +158,13 @@ def test_an_excel_sheet_with_its_numbers_and_dates(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("a,b\n1,2", "headings"), ("", "headings"), ("mappe,dato,år\n", "mean the same")]
+    ("content", "cause"),
+    [
+        ("a,b\n1,2", "headings"),
+        ("", "headings"),
+        ('mappe;tittel\na;"x\nb;y', "row 2 has a quot"),
+        ("mappe,dato,år\n", "mean the same"),
+    ],
 )
 def test_a_sheet_that_cannot_be_used_says_why(tmp_path, content, cause):
     with pytest.raises(Refusal, match=cause):

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from django.conf import settings
-from PIL import Image
+from PIL import Image, ImageStat
 
 from indexer import limits
 from search.models import Page, Source
@@ -58,7 +58,7 @@ def test_of_two_readings_with_lines_only_the_newest_is_shown(tmp_path):
 
 def test_a_tree_of_sources_with_the_same_file_names(tmp_path):
     ingest(write(tmp_path, {"a/0001.xml": alto("en"), "b/page/0001.xml": alto("to"), "c/a/0001.xml": alto("tre")}))
-    assert [texts(slug) for slug in ("a", "b", "a-2")] == [["en"], ["to"], ["tre"]]
+    assert [texts(slug) for slug in ("a", "b", "c")] == [["en"], ["to"], ["tre"]]
 
 
 def test_parallel_trees_of_text_and_images(tmp_path):
@@ -178,8 +178,8 @@ def test_boxes_follow_an_image_that_says_how_it_is_turned(tmp_path, orientation)
     ingest(write(tmp_path, {"1.xml": alto("Ole")}))
     [result] = search("ole")["results"]
     region = ",".join(map(str, result["hits"][0]["boxes"][0]))
-    ink = reader().get(f"/iiif/image/3/{result['id']}/{region}/1,1/0/gray.png")
-    assert Image.open(io.BytesIO(ink.content)).getpixel((0, 0)) < 40
+    ink = reader().get(f"/iiif/image/3/{result['id']}/{region}/max/0/gray.png")
+    assert ImageStat.Stat(Image.open(io.BytesIO(ink.content))).mean[0] < 20
 
 
 def test_unreadable_files_are_named_with_their_cause_and_the_rest_load(tmp_path):
@@ -223,7 +223,7 @@ def test_members_cannot_escape_their_folder(tmp_path):
     with tarfile.open(tmp_path / "bok.tar.gz", "w:gz") as tar:
         for name in ("1.xml", "../../../escaped.xml", f"{tmp_path}/absolute.xml"):
             member = tarfile.TarInfo(name)
-            member.size = len(data := alto("Ole").encode())
+            member.size = len(data := alto(f"side{len(name)}").encode())
             tar.addfile(member, io.BytesIO(data))
         link = tarfile.TarInfo("2.xml")
         link.type, link.linkname = tarfile.SYMTYPE, str(outside)

@@ -52,6 +52,7 @@ def hocr(text, title='image "p.tif"; bbox 0 0 1000 800'):
 
 
 PART_1, PART_2, WHOLE = 'SUBS_TYPE="HypPart1"', 'SUBS_TYPE="HypPart2"', ' SUBS_CONTENT="Thinglag"'
+ONE_POINT, ID_A, FIRST, SECOND = '<Baseline points="50,80"/>', 'id="a"', 'index="1"', 'index="2"'
 BELOW = (50, 110, 60, 40)
 
 
@@ -119,7 +120,7 @@ def test_a_page_that_does_not_fit_its_image_is_reported_and_has_no_boxes(xml, ca
         alto_of([string("Ole Olsen", (50, 50, 180, 40))]),
         page_of(f"<TextRegion>{coords(50, 50, 180, 40)}{equiv('Ole Olsen')}</TextRegion>"),
         page_of(f"<TextRegion>{text_line('Ole Olsen')}{equiv('')}</TextRegion>"),
-        page_of(f"<TextRegion>{text_line('Ole Olsen', inside='<Baseline points=%r/>' % '50,80')}</TextRegion>"),
+        page_of(f"<TextRegion>{text_line('Ole Olsen', inside=ONE_POINT)}</TextRegion>"),
     ],
 )
 def test_text_without_word_boxes_gets_estimates(xml):
@@ -174,7 +175,7 @@ def test_a_prefix():
 def test_reading_order_is_followed_and_unlisted_regions_come_after():
     refs = "".join(f'<RegionRefIndexed index="{n}" regionRef="{id_}"/>' for n, id_ in ((2, "a"), (0, "c"), (1, "gone")))
     nested = f'<TextRegion id="c">{region("indre")}</TextRegion>'
-    body = f"<ReadingOrder><OrderedGroup>{refs}</OrderedGroup></ReadingOrder>{region('ute')}{region('andre', 'id=%r' % 'a')}{nested}"
+    body = f"<ReadingOrder><OrderedGroup>{refs}</OrderedGroup></ReadingOrder>{region('ute')}{region('andre', ID_A)}{nested}"
     assert lines(page_of(body)) == ["indre", "andre", "ute"]
 
 
@@ -195,7 +196,7 @@ def test_table_cells_are_read_row_by_row():
 
 
 def test_the_lowest_index_is_shown_and_the_others_are_found_at_the_same_place():
-    line = f"<TextLine>{coords(50, 50, 300, 40)}{equiv('Ole Hougen kom', 'index=%r' % '2')}{equiv('Ole Haugen kom', 'index=%r' % '1')}</TextLine>"
+    line = f"<TextLine>{coords(50, 50, 300, 40)}{equiv('Ole Hougen kom', SECOND)}{equiv('Ole Haugen kom', FIRST)}</TextLine>"
     xml = page_of(f"<TextRegion>{line}</TextRegion>")
     assert lines(xml) == ["Ole Haugen kom"]
     assert hits_in(xml, '"ole hougen kom"') == hits_in(xml, '"ole haugen kom"') != []
@@ -335,3 +336,28 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(transcribe, at, len
         assert str(refusal)
     else:
         assert all(one.transcript.word_count == len(one.transcript.words()) for one in readings)
+
+
+@pytest.mark.parametrize(
+    ("xml", "expected"),
+    [
+        (hocr("Ole").replace("<p ", "<!-- c --><p "), ["Ole"]),
+        (hocr("Ole").replace("</span> </span>", "</span> kom</span>"), ["Ole kom"]),
+        ("<html><div class='ocr_page'><p class='ocr_par' title='bbox 0 0 9 9'>Ole kom</p></div>", ["Ole kom"]),
+        (hocr("blåbær").encode("latin-1"), ["blåbær"]),
+        (alto("Ole").replace("<TextLine>", "").replace("</TextLine>", ""), ["Ole"]),
+        (
+            page_of(f"<TextRegion>{text_line('en')}{text_line('', 1)}{equiv('en' + chr(10) + 'to')}</TextRegion>"),
+            ["en", "to"],
+        ),
+    ],
+)
+def test_text_in_odd_places_is_not_lost(xml, expected):
+    assert lines(xml) == expected
+
+
+def test_an_entity_from_a_dtd_is_refused_and_not_dropped(tmp_path):
+    (dtd := tmp_path / "p.dtd").write_text("this would not parse")
+    assert lines(f'<!DOCTYPE a SYSTEM "{dtd}">{page("gård")}') == ["gård"]
+    with pytest.raises(Refusal, match="entities"):
+        reading(f'<!DOCTYPE a SYSTEM "{dtd}">{page("gård").replace("å", "&aring;")}')

@@ -73,6 +73,8 @@ def test_pages_that_match_as_typed_come_first():
     [
         "s=%22ole",
         "s=...",
+        "s=Ole*",
+        "s=Haugen+-Ole",
         f"s={'a+' * 33}",
         f"s={'a' * 1001}",
         "s=a&periodFrom=i+fjor",

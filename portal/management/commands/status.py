@@ -7,7 +7,7 @@ from django.db.models import Count
 
 from indexer.report import counted
 from indexer.work import queue
-from portal.services import home, shared, supervisor
+from portal.services import home, shared
 from search.models import Page, Source, Work, public_id
 
 _MOST_FAILURES = 100
@@ -38,9 +38,7 @@ class Command(BaseCommand):
 
 def _state() -> dict[str, Any]:
     services = {one.title: "running" if one.is_ready() else "not answering" for one in shared.SERVICES}
-    services |= {
-        one.name.title(): "running" if one.find() else "stopped" for one in (supervisor.PORTAL, supervisor.WORKER)
-    }
+    services |= {one.name.title(): "running" if one.find() else "stopped" for one in (shared.PORTAL, shared.WORKER)}
     sources = list(Source.objects.order_by("slug").values_list("id", "slug", "title", "page_count", "rule__audience"))
     slugs = {source[0]: source[1] for source in sources}
     by_stage = queue.outstanding().order_by("stage").values_list("stage").annotate(Count("id"))

@@ -1,5 +1,6 @@
 """Reads which files make up each page of a METS document, and in what order."""
 
+import io
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +25,7 @@ class Leaf(NamedTuple):
 
 
 def head(path: str, size: int) -> bytes:
-    with suppress(OSError), open(path, "rb", buffering=0) as file:
+    with suppress(OSError), io.FileIO(path) as file:
         return file.read(size)
     return b""
 

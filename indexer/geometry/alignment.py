@@ -11,7 +11,7 @@ from search.transcript import ALIGNED, ESTIMATED, Transcript
 _LINE_PIXELS = 64
 _MOST_PIXELS = 60_000_000
 _MOST_WORDS_IN_A_LINE = 150
-_ONE_WORDS_SHARE = 0.7
+_ONE_WORDS_SHARE = 0.6
 
 
 def wanted_width(transcript: Transcript) -> int:

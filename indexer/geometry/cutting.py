@@ -9,9 +9,9 @@ from indexer.geometry.track import Floats, letters_wide
 
 _SPREAD = 0.33  # How far one letter's width strays from what is expected, as a share.
 _WORD_SPREAD = 0.11  # The same for a whole word, which may be crowded or drawn out.
-_GAP_WORTH = 3.0
+_GAP_WORTH = 5.0
 _CUT_COST = 2.5
-_SKIP_COST = 5.0
+_SKIP_COST = 9.0
 _MOST_PLACES = 500
 
 

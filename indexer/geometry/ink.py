@@ -100,7 +100,8 @@ def _own(blots: Integers, top: int, bottom: int) -> Mask:
     height = bottom - top
     within = np.bincount(blots[top:bottom].ravel(), minlength=len(sizes))
     near = np.bincount(blots[max(top - height, 0) : bottom + height // 2].ravel(), minlength=len(sizes))
-    is_own: Mask = ((within > 0) | (near == sizes)) & (sizes > height**2 / 100)
+    is_cut_off = np.bincount(blots[[0, -1]].ravel(), minlength=len(sizes)) > height / 3
+    is_own: Mask = ((within > 0) | ((near == sizes) & ~is_cut_off)) & (sizes > height**2 / 100)
     is_own[0] = False
     return is_own
 

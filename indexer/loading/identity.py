@@ -4,6 +4,7 @@ Taking one source for another would overwrite it, and missing one only makes a d
 """
 
 import os
+from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
@@ -29,6 +30,10 @@ class Recognition:
         self.described = fields.merged(bundle.descriptions)
         self._slots = {slot.stem: slot for slot in bundle.slots}
         self._samples: dict[str, Prepared | None] = {}
+
+    def learn(self, pages: Iterable[Prepared]) -> None:
+        """Pages that have been read already need not be read for comparing."""
+        self._samples |= {page.stem: page for page in pages}
 
     def source(self) -> Source | None:
         slug, identifier = self.described.get("slug"), self.described.get("id")

@@ -6,8 +6,9 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -19,20 +20,27 @@ class Pool:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
 
-    def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+    def map(self, function: Callable[[Job], Result], jobs: list[Job]) -> Iterator[Result]:
+        """The first jobs start at once, before any result is asked for."""
         if multiprocessing.current_process().daemon:  # A Celery worker's process may have no children.
-            yield from map(function, jobs)
-            return
+            return map(function, jobs)
         if self._executor is None:
+            # A page's XML tree is thousands of small blocks; glibc reuses them a tenth faster so.
+            os.environ.setdefault(
+                "GLIBC_TUNABLES", "glibc.malloc.tcache_count=30000:glibc.malloc.trim_threshold=67108864"
+            )
             context = multiprocessing.get_context("spawn")
             self._executor = ProcessPoolExecutor(CORES, context, initializer=_follow_parent)
-        running: deque[Future[Result]] = deque()
-        for job in jobs:
-            running.append(self._executor.submit(function, job))
-            if len(running) > 2 * CORES:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        submitted = (self._executor.submit(function, job) for job in jobs)
+        running = deque(islice(submitted, 2 * CORES))
+
+        def results() -> Iterator[Result]:
+            while running:
+                result = running.popleft().result()
+                running.extend(islice(submitted, 1))
+                yield result
+
+        return results()
 
     def close(self) -> None:
         if self._executor:

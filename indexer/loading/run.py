@@ -1,9 +1,10 @@
 """One run of ingest: from the paths and addresses that were named to searchable sources."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 
 from django.db import transaction
 from xxhash import xxh3_128
@@ -13,13 +14,14 @@ from indexer.describing import applying, fields
 from indexer.describing.sheet import Row, Sheet
 from indexer.finding import starts
 from indexer.finding.folders import Folder
+from indexer.finding.plan import Bundle
 from indexer.limits import Refusal
 from indexer.loading import rehearsal
 from indexer.loading.feed import Feed
 from indexer.loading.gathering import Archive, Gathering, Manifest, Options, Shipment, shipments
 from indexer.loading.pool import Pool
 from indexer.loading.preparing import READER_VERSION, stamp
-from indexer.loading.source import Loader
+from indexer.loading.source import Loader, Reading
 from indexer.models import Receipt
 from indexer.remote.harvest import Harvest
 from indexer.report import Outcome, Report
@@ -41,8 +43,10 @@ class Ingest:
             paths = [os.path.abspath(one) for one in inputs if not is_address(one)]
             self.report.expect(sum(map(starts.count_texts, paths)))
             found = self._shipments(paths, [one for one in inputs if is_address(one)])
-            for group in [list(found)] if "slug" in self.options.flags else ([one] for one in found):
-                self._take(group)
+            if "slug" in self.options.flags:
+                self._take(list(found))()
+            else:
+                self._take_one_by_one(found)
             if self.options.sheet:
                 self._take_rest_of(self.options.sheet)
             self._loader.feed.flush()
@@ -68,30 +72,46 @@ class Ingest:
         has_text = any(canvas.texts for canvas in harvest.root.canvases())
         return harvest.root.kind == "manifest" and ("slug" in self.options.flags or not has_text)
 
-    def _take(self, group: list[Shipment]) -> None:
-        signature = self._signature(group)
-        if not self.options.is_dry and (
-            sources := list(Source.objects.filter(receipts=signature).select_related("rule").order_by("id"))
-        ):
-            self._pass_over(group, sources)
-            return
+    def _take_one_by_one(self, found: Iterator[Shipment]) -> None:
+        """The next folder is begun before this one is finished. Archives and manifests wait: they fill the disk."""
+        begun: deque[Callable[[], None]] = deque()
+        for shipment in found:
+            begun.append(self._take([shipment]))
+            while len(begun) > isinstance(shipment, Folder):
+                begun.popleft()()
+        for finish in begun:
+            finish()
+
+    def _take(self, group: list[Shipment]) -> Callable[[], None]:
+        """Begins on the group, and returns what finishes it."""
+        signature, is_dry = self._signature(group), self.options.is_dry
+        unchanged = Source.objects.filter(receipts=signature).select_related("rule").order_by("id")
+        if not is_dry and (sources := list(unchanged)):
+            return partial(self._pass_over, group, sources)
+        gathering, refusals = Gathering(self.options, self.report, ExitStack()), self.report.refusals
+        bundles: Iterator[Bundle] = (bundle for shipment in group for bundle in gathering.bundles(shipment))
+        ahead = None
+        if len(group) == 1 and isinstance(group[0], Folder) and not is_dry and "slug" not in self.options.flags:
+            listed = list(bundles)
+            bundles, ahead = iter(listed), self._loader.read_ahead(listed[0]) if listed else None
+        return partial(self._finish, gathering, bundles, ahead, signature if refusals == self.report.refusals else "")
+
+    def _finish(self, gathering: Gathering, bundles: Iterator[Bundle], ahead: Reading | None, signature: str) -> None:
         refusals, sources = self.report.refusals, []
-        with ExitStack() as workspaces:
-            gathering = Gathering(self.options, self.report, workspaces)
-            bundles = (bundle for shipment in group for bundle in gathering.bundles(shipment))
+        with gathering.workspaces:
             if "slug" in self.options.flags and (parts := list(bundles)):
-                bundles = (bundle for bundle in [starts.joined(parts)])
-            for bundle in bundles:
+                bundles = iter([starts.joined(parts)])
+            for number, bundle in enumerate(bundles):
                 try:
                     if self.options.is_dry:
                         rehearsal.rehearse(bundle, self.report)
-                    elif source := self._loader.load(bundle):
+                    elif source := self._loader.load(bundle, None if number else ahead):
                         sources.append(source)
                 except Refusal as refusal:
                     self.report.refuse(bundle.location, str(refusal))
         self.report.origins.clear()
         self.source_ids.update(source.id for source in sources)
-        if sources and refusals == self.report.refusals and gathering.is_all_local:
+        if signature and sources and refusals == self.report.refusals and gathering.is_all_local:
             with transaction.atomic():
                 Receipt.objects.get_or_create(signature=signature)[0].sources.set(sources)
 
@@ -163,6 +183,6 @@ class Ingest:
             is_many = harvest.root.kind == "collection"
             shared = {name: value for name, value in row.items() if not (is_many and name in fields.ONE_SOURCE_ONLY)}
             for document in harvest.manifests():
-                self._take([Manifest(harvest, document, shared)])
+                self._take([Manifest(harvest, document, shared)])()
         except Refusal as refusal:
             self.report.refuse(row["manifest"], str(refusal))

@@ -1,33 +1,30 @@
 """Loads one source, changing only what has changed."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from indexer import removal
 from indexer.describing import applying, fields, language
 from indexer.finding import names
-from indexer.finding.plan import Bundle, Slot
+from indexer.finding.plan import Bundle
 from indexer.loading import matching, storing
+from indexer.loading.batches import in_batches
 from indexer.loading.feed import Feed
 from indexer.loading.identity import Recognition
 from indexer.loading.matching import Job
-from indexer.loading.pool import CORES, Pool
+from indexer.loading.pool import Pool
 from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all
 from indexer.models import Receipt
 from indexer.report import Outcome, Report
 from search import changes, database
 from search.models import FormerSlug, Source
 
-_BATCH_BYTES = 6_000_000
-_LEAST_BYTES_FOR_POOL = 1_000_000  # Below this, handing the files over costs more than reading them.
+_MOST_PAGES_AWAITED = 32
 
-Result = TypeVar("Result")
+Reading = Iterator[tuple[list[Job], list[Preparation]]]
 
 
 @dataclass
@@ -37,14 +34,24 @@ class Loader:
     feed: Feed
     prunes: bool
 
-    def load(self, bundle: Bundle) -> Source | None:
+    def read_ahead(self, bundle: Bundle) -> Reading | None:
+        """Starts reading a source that seems new, so that the cores are busy while the one before it is stored."""
+        if Source.objects.filter(Q(location=bundle.location) | Q(folder=bundle.name)).exists():
+            return None
+        return in_batches(self.pool, prepare_all, matching.by_stem(bundle.slots, []))
+
+    def load(self, bundle: Bundle, ahead: Reading | None = None) -> Source | None:
+        recognition = Recognition(bundle)
+        if ahead and len(bundle.slots) <= _MOST_PAGES_AWAITED:  # Among so few, a page read twice would count.
+            read = list(ahead)
+            recognition.learn(page for _, preparations in read for done in preparations for page in done.pages)
+            ahead = iter(read)
         with database.locked(database.Lock.NAMING):
-            recognition = Recognition(bundle)
             source = recognition.source() or _create(recognition)
         with database.locked(database.Lock.SOURCE, source.id):
             if not Source.objects.filter(id=source.id).exists():  # Removed while we waited.
                 return self.load(bundle)
-            outcome = _SourceLoad(self, bundle, source).run()
+            outcome = _SourceLoad(self, bundle, source).run(ahead)
             if not outcome.pages:
                 removal.remove(source)
                 for note in outcome.notes:
@@ -82,13 +89,14 @@ class _SourceLoad:
         self.outcome = Outcome(source.slug, is_new=not self.known)
         self.order: dict[int, str] = {}
 
-    def run(self) -> Outcome:
+    def run(self, ahead: Reading | None) -> Outcome:
         source, outcome = self.source, self.outcome
         Receipt.objects.filter(sources=source).delete()
         self._describe()
         for remark, name in self.bundle.notes:
             outcome.note(remark, name)
-        for batch, preparations in self._in_batches(prepare_all, self._jobs()):
+        reading = ahead if ahead and not self.known else in_batches(self.loader.pool, prepare_all, self._jobs())
+        for batch, preparations in reading:
             self._store(batch, preparations)
             self.loader.report.advance(sum(len(slot.files) for slot, _ in batch))
         self._put_in_order()
@@ -125,23 +133,8 @@ class _SourceLoad:
         jobs = matching.by_stem(slots, self.known)
         if not self.known:
             return jobs
-        delivered = (own for _, found in self._in_batches(matching.digests, jobs) for own in found)
+        delivered = (own for _, found in in_batches(self.loader.pool, matching.digests, jobs) for own in found)
         return matching.by_content(jobs, delivered, self.known)
-
-    def _in_batches(
-        self, function: Callable[[list[Job]], Result], jobs: list[Job]
-    ) -> Iterator[tuple[list[Job], Result]]:
-        sizes = [_size(slot) for slot, _ in jobs]
-        limit = min(max(sum(sizes) / CORES, _LEAST_BYTES_FOR_POOL), _BATCH_BYTES)
-        batches: list[list[Job]] = []
-        filled = limit
-        for job, size in zip(jobs, sizes, strict=True):
-            if filled >= limit:
-                batches.append([])
-                filled = 0
-            batches[-1].append(job)
-            filled += size
-        return zip(batches, (self.loader.pool.map if len(batches) > 1 else map)(function, batches), strict=True)
 
     def _store(self, jobs: list[Job], preparations: list[Preparation]) -> None:
         pairs = [pair for job, done in zip(jobs, preparations, strict=True) for pair in self._paired(job, done)]
@@ -193,9 +186,3 @@ class _SourceLoad:
 
 def _as_it_is(known: Known) -> Prepared:
     return Prepared(known.stem, known.file_digest, known.text_digest, known.scan, known.original_number, known.period)
-
-
-def _size(slot: Slot) -> int:
-    with suppress(OSError):
-        return sum(map(os.path.getsize, slot.files)) + 2000
-    return 0

@@ -73,7 +73,7 @@ def queries(paths: list[Path], length: int, count: int, seed: int) -> list[str]:
     chance, found = random.Random(seed), dict[str, None]()
     while len(found) < count:
         lines = formats.read(chance.choice(paths).read_bytes())[0].transcript.lines
-        for line in chance.sample(lines, min(len(lines), 10)):
+        for line in chance.sample(lines, min(len(lines), max(len(lines) // 10, 10))):
             words = line.lower().split()[1:-1]
             picked = words[chance.randrange(len(words) or 1) :][:length]
             if len(picked) == length and all(map(str.isalpha, picked)) and max(map(len, picked)) > 3:

@@ -26,8 +26,12 @@ class Client:
 
     def __init__(self, url: str) -> None:
         self._connection, self._path = HTTPConnection(urlsplit(url).netloc), urlsplit(url).path.rstrip("/")
+        self._last_used = time.monotonic()
 
     def get(self, path: str, **parameters: object) -> tuple[float, bytes]:
+        if time.monotonic() - self._last_used > 10:
+            self._connection.close()  # The server may have; it opens again by itself.
+        self._last_used = time.monotonic()
         address = f"{self._path}{path}?{urlencode(parameters)}"
         started = time.perf_counter()
         self._connection.request("GET", address)

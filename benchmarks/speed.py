@@ -17,7 +17,7 @@ from benchmarks import corpus, sides
 from benchmarks.sides import Client, Portal, Solr
 
 _WARMING, _TIMED = 2500, 500
-_SETTLING_SECONDS = 10  # Merges and checkpoints that follow a load belong to neither side's next figure.
+_SETTLING_SECONDS = 5  # Merges and checkpoints that follow a load belong to neither side's next figure.
 
 Search = Callable[[str], tuple[float, int, int]]
 
@@ -52,15 +52,19 @@ def _time_ingest(portal: Portal, solr: Solr | None, folder: Path, paths: list[Pa
     _settle()
     again, _ = portal.ingest(folder)
     print(f"Ingest again, nothing changed: {again:.2f} s ({again / seconds:.0%})")
-    if solr:
+    # Our OpenSearch has just started. Start Solr afresh too; its second load shows what a warm JVM is worth.
+    for load in ("first", "second") if solr else ():
+        assert solr
         solr.clear()
         _settle()
         theirs = solr.ingest(paths, batch)
-        print(f"Solr until searchable: {theirs:.1f} s (we take {seconds / theirs:.2f} times as long)")
-        _settle()
+        print(f"Solr until searchable, {load} load: {theirs:.1f} s (we take {seconds / theirs:.2f} times as long)")
+    _settle()
 
 
 def _time_searches(portal: Portal, solr: Solr | None, paths: list[Path], seed: int) -> None:
+    lengths = {"Word": 1, "Two-word phrase": 2, "Three-word phrase": 3}
+    asked = {name: corpus.queries(paths, length, _WARMING + _TIMED, seed) for name, length in lengths.items()}
     ours = Client(portal.url)
     searches: dict[str, Search] = {"API, exact": partial(portal.search, ours)}
     if solr:
@@ -70,11 +74,10 @@ def _time_searches(portal: Portal, solr: Solr | None, paths: list[Path], seed: i
         "Result page": lambda query: (ours.get("/", s=query)[0], 0, 0),
     }
     print("\n| Query | Through | Median ms | 95th percentile | Pages found | Boxes |\n|" + " --- |" * 6)
-    for name, length in (("Word", 1), ("Two-word phrase", 2), ("Three-word phrase", 3)):
-        queries = corpus.queries(paths, length, _WARMING + _TIMED, seed)
+    for name, queries in asked.items():
         # The first that are drawn have the common words among them, so those are the ones to time.
         timed, warming = queries[:_TIMED], queries[_TIMED:]
-        for group, warm_up in ((searches, warming), (others, warming[:_TIMED])):
+        for group, warm_up in ((searches, warming), (others, warming[:100])):
             _interleaved(group, warm_up)
             for side, results in _interleaved(group, timed).items():
                 seconds, totals, boxes = zip(*results, strict=True)

@@ -1,20 +1,30 @@
 """The one place where a reading becomes the text that is served, and the tokens that find it."""
 
-import msgspec
+from typing import NamedTuple
 
+from search.packing import pack
 from search.tokens import tokenize
 from search.transcript import ALIGNED, ESTIMATED, Transcript
 
 
-class Served(msgspec.Struct):
+class Stored(NamedTuple):
+    """The columns of a Text, which must be written together."""
+
     packed: bytes
+    outline: bytes | None
     tokens: bytes
+    buckets: list[int] | None
+
+
+class Served(NamedTuple):
+    stored: Stored
     index_rows: list[str]
     wants_alignment: bool
 
 
 def serve(reading: Transcript) -> Served:
     """Whatever is laid over a delivered reading belongs here, so that row and index cannot differ."""
-    tokens = tokenize(reading)
+    (packed, outline), tokens = pack(reading), tokenize(reading)
     is_rough = any(flags & (ESTIMATED | ALIGNED) == ESTIMATED for flags in set(reading.flags))
-    return Served(reading.pack(), tokens.entries, tokens.rows, is_rough and reading.transform is not None)
+    stored = Stored(packed, outline, tokens.postings, tokens.buckets if outline else None)
+    return Served(stored, tokens.rows, is_rough and reading.transform is not None)

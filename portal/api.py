@@ -140,7 +140,7 @@ def search_answer(asked: Asked) -> dict[str, Any]:
             "id": public_id(one.page_id),
             "url": f"{base}/sources/{one.slug}/{one.number}/?{marking}",
             "hit_count": one.hit_count,
-            "hits": one.hits,
+            "hits": [shown.hit for shown in one.shown],
         }
         for one in found.results
     ]

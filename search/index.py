@@ -9,8 +9,8 @@ import msgspec
 
 from search.engine import client
 from search.models import Installation, Source
+from search.tokens import ROW_GAP
 
-_ROW_GAP = 1000  # positions between table rows; more than any nearness
 _RETRY_SECONDS = (0.5, 2, 8)
 
 _DEFINITION = {
@@ -30,7 +30,7 @@ _DEFINITION = {
         "dynamic": "strict",
         "_source": {"enabled": False, "recovery_source_enabled": False},
         "properties": {
-            "text": {"type": "text", "analyzer": "tokens", "position_increment_gap": _ROW_GAP},
+            "text": {"type": "text", "analyzer": "tokens", "position_increment_gap": ROW_GAP},
             "page": {"type": "long", "index": False},
             "source": {"type": "keyword"},
             "collections": {"type": "keyword"},

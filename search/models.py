@@ -3,9 +3,11 @@
 import secrets
 
 from django.conf.global_settings import LANGUAGES
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
+from search import packing
 from search.transcript import Transcript
 
 _LANGUAGES = {**dict(LANGUAGES), "no": "Norwegian", "se": "Northern Sámi", "fo": "Faroese", "la": "Latin"}
@@ -142,10 +144,12 @@ class Text(models.Model):
     page = models.OneToOneField(Page, models.CASCADE, primary_key=True)
     packed = models.BinaryField()
     tokens = models.BinaryField()
+    outline = models.BinaryField(null=True, help_text="Of a long page: where in `packed` each passage lies.")
+    buckets = ArrayField(models.IntegerField(), null=True, help_text="Likewise for `tokens`.")
 
     @property
     def transcript(self) -> Transcript:
-        return Transcript.unpack(self.packed)
+        return packing.unpack(self.packed)
 
 
 class Delivery(models.Model):

@@ -33,6 +33,10 @@ class Query:
     def phrases(self) -> list[Phrase]:
         return list(dict.fromkeys(chain.from_iterable(self.terms)))
 
+    @property
+    def forms(self) -> set[str]:
+        return {form for phrase in self.phrases for forms in phrase for form in forms}
+
 
 def parse(text: str, *, exact: bool = False) -> Query:
     if len(text) > LONGEST_QUERY:

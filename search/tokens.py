@@ -1,8 +1,8 @@
-"""Turns a transcript into tokens: text for OpenSearch, and entries that lead each form to its words.
+"""Turns a transcript into tokens: text for OpenSearch, and postings that lead each form to its words.
 
 Both come from one pass over the same forms, which is why the index and the row agree. A position
-holds several forms; in the text they are stacked as "a|b". An entry is 64 bits: a hash of the
-form above the fields below. The fields count steps, not places, so a word's entries are the same
+holds several forms; in the text they are stacked as "a|b". On the way, each form is an entry of 64 bits:
+its key, the steps below, and a posting's fields. Steps are not places, so a word's entries are the same
 wherever it stands and can be cached.
 """
 
@@ -10,31 +10,31 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from xxhash import xxh3_64_intdigest
+import numpy as np
 
-from search import folding
+from search import folding, postings
+from search.postings import MOST_FURTHER_WORDS, PART_SHIFT, POSITION_BITS, WHOLE_WORD, WORD_SHIFT, key
 from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, STARTS_ROW, Span, Transcript
 
 VERSION = 1
 """Raise it when the same transcript would give other tokens; stored pages are then tokenized again."""
 
-NEXT_POSITION = 1
-NEXT_WORD = 2
-FURTHER_SHIFT, MOST_FURTHER_WORDS = 2, 31  # How many words after its own the form covers.
-PART_SHIFT, WHOLE_WORD = 7, 127  # Which part of its word the form begins at.
-KEY_SHIFT = 16
+ROW_GAP = 50
+"""Empty positions between table rows, which no phrase or nearness can cross."""
 
+NEXT_WORD = 1 << WORD_SHIFT
+NEXT_POSITION = NEXT_WORD << 1
 _MOST_CACHED = 300_000
 _ENTRY = struct.Struct("<Q").pack
-GAP = _ENTRY(NEXT_POSITION)
-"""An empty position, which no phrase can cross."""
 
 
 class Tokens(NamedTuple):
     rows: list[str]
-    entries: bytes
+    postings: bytes
+    buckets: list[int]
 
 
 _Form = tuple[str, int]
@@ -56,19 +56,20 @@ class _PlainWords(dict[str, _Encoded]):
 _plain_words = _PlainWords()
 
 
-def key(form: str) -> int:
-    return xxh3_64_intdigest(form.encode()) >> KEY_SHIFT
-
-
 def tokenize(transcript: Transcript) -> Tokens:
     words = transcript.words()
     encoded = list(map(_plain_words.__getitem__, words))
     for number, word in _encode_special_words(transcript, words):
         encoded[number] = word
-    texts, entries = zip(*encoded, strict=True) if encoded else ((), ())
+    texts, entries = list(map(itemgetter(0), encoded)), np.frombuffer(b"".join(map(itemgetter(1), encoded)), "<u8")
     row_starts = [transcript.starts[n] for n, flags in enumerate(transcript.flags) if flags & STARTS_ROW]
-    rows = [slice(start, end) for start, end in pairwise([0, *row_starts, len(words)])]
-    return Tokens(["".join(texts[row]) for row in rows], GAP.join([b"".join(entries[row]) for row in rows]))
+    rows = ["".join(texts[start:end]) for start, end in pairwise([0, *row_starts, len(words)])]
+    places = (entries & NEXT_WORD).cumsum() - NEXT_WORD | entries & NEXT_WORD - 1
+    positions = (entries & NEXT_POSITION).cumsum() // NEXT_POSITION
+    if row_starts:
+        positions += np.searchsorted(row_starts, places >> WORD_SHIFT, "right").astype(np.uint64) * ROW_GAP
+    keys = entries >> POSITION_BITS << POSITION_BITS
+    return Tokens(rows, *postings.pack((keys | positions)[keys > 0], places[keys > 0]))
 
 
 def _positions(word: str) -> list[_Position]:
@@ -82,11 +83,11 @@ def _encode(positions: list[_Position], *, shares_first: bool = False) -> _Encod
     for position in positions:
         for form, fields in position:
             text += (" " if steps & NEXT_POSITION else "|") + form
-            entries += _ENTRY(key(form) << KEY_SHIFT | fields | steps)
+            entries += _ENTRY(key(form) | fields | steps)
             steps = 0
             if not form.isascii() and (plain := folding.unmarked(form)) != form:
                 text += f"|{folding.UNMARKED}{plain}"
-                entries += _ENTRY(key(folding.UNMARKED + plain) << KEY_SHIFT | fields)
+                entries += _ENTRY(key(folding.UNMARKED + plain) | fields)
         steps |= NEXT_POSITION
     return text, entries or _ENTRY(NEXT_WORD)  # A word with no forms is still counted.
 
@@ -109,7 +110,7 @@ def _encode_special_words(transcript: Transcript, words: list[str]) -> Iterable[
         ):
             pieces.append(positions(last + 1)[0])
         whole = folding.exact("".join([piece[0][0] for piece in pieces]))
-        fields = pieces[0][0][1] | (last - first) << FURTHER_SHIFT
+        fields = pieces[0][0][1] | last - first
         if not flags & HALVES_ARE_WORDS:
             for piece in pieces:
                 del piece[0]
@@ -139,6 +140,4 @@ def _stack(alternative: Span, words: list[list[_Position]]) -> None:
         number, position = places[index]
         further = min(len(words) - 1 - number, MOST_FURTHER_WORDS) if index == len(stacked) - 1 else 0
         known = {form for form, _ in position}
-        position.extend(
-            (form, WHOLE_WORD << PART_SHIFT | further << FURTHER_SHIFT) for form in held if form not in known
-        )
+        position.extend((form, WHOLE_WORD << PART_SHIFT | further) for form in held if form not in known)

@@ -1,11 +1,11 @@
 """A page's text with its geometry: the one value that every reader gives and every view shows.
 
-It is held in columns, not as an object a word, so that a newspaper page packs and unpacks in
-microseconds. Words are numbered through the page from 0, in reading order.
+It is held in columns, not as an object a word, so that a newspaper page packs and unpacks fast.
+Words are numbered through the page from 0, in reading order.
 """
 
 from bisect import bisect_right
-from typing import Self
+from typing import Literal, Self
 
 import msgspec
 import numpy as np
@@ -17,7 +17,8 @@ Box = tuple[int, int, int, int]
 Transform = tuple[float, float, float, float, float, float]
 """From the file's coordinates to the canvas: x' = ax + by + c, y' = dx + ey + f."""
 
-FORMAT = 1
+CornerType = Literal["H", "I"]
+"""16 or 32 bits, as `struct` names them."""
 
 # A line's flags.
 STARTS_BLOCK = 1
@@ -64,14 +65,17 @@ class Details(msgspec.Struct, array_like=True):
     """In lines that are otherwise estimated, the words whose boxes are the file's."""
 
 
-class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
-    format: int = FORMAT
+class Transcript(msgspec.Struct, dict=True):
+    """A page's lines, or for showing a hit, just a run of them."""
+
     lines: list[str]
     """Each line's words, with one space between them."""
     flags: bytes
     packed_starts: bytes
-    packed_corners: bytes
-    """Left, top, right and bottom in the file's coordinates: of each word, then of each line."""
+    word_corners: bytes
+    """Left, top, right and bottom, in the file's coordinates."""
+    line_corners: bytes
+    corner_type: CornerType
     packed_details: msgspec.Raw
     size: tuple[float, float] | None
     """The page's width and height in the file's coordinates, where the file gives them."""
@@ -80,26 +84,13 @@ class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
     transform: Transform | None = None
     """None where the text cannot be placed on the canvas; it then has no boxes."""
 
-    def pack(self) -> bytes:
-        return msgspec.msgpack.encode(self)
-
-    @staticmethod
-    def unpack(packed: bytes | memoryview) -> "Transcript":
-        return _DECODER.decode(packed)
+    def __post_init__(self) -> None:
+        self.starts = memoryview(self.packed_starts).cast("I")
+        """The number of each line's first word, and last that of the word after them all."""
 
     @cached_property
     def details(self) -> Details:
         return msgspec.msgpack.decode(self.packed_details, type=Details)
-
-    @cached_property
-    def starts(self) -> memoryview:
-        """The number of each line's first word, and last the count of words."""
-        return memoryview(self.packed_starts).cast("I")
-
-    @cached_property
-    def _corners(self) -> memoryview:
-        is_narrow = len(self.packed_corners) == 8 * (self.word_count + len(self.lines))
-        return memoryview(self.packed_corners).cast("H" if is_narrow else "I")
 
     @property
     def word_count(self) -> int:
@@ -109,16 +100,18 @@ class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
         return " ".join(self.lines).split()
 
     def corners(self) -> NDArray[np.float64]:
-        return np.array(self._corners, np.float64).reshape(-1, 4)
+        """Of each word, then of each line."""
+        return np.frombuffer(self.word_corners + self.line_corners, self.corner_type).astype(np.float64).reshape(-1, 4)
 
     def with_corners(self, corners: ArrayLike, flags: bytes) -> Self:
-        return msgspec.structs.replace(self, packed_corners=pack_corners(corners), flags=flags)
+        words, lines, kind = pack_corners(corners, self.word_count)
+        return msgspec.structs.replace(self, word_corners=words, line_corners=lines, corner_type=kind, flags=flags)
 
     def line_of(self, word: int) -> int:
         return bisect_right(self.starts, word) - 1
 
     def line_box(self, line: int) -> Box | None:
-        return self.box(self.word_count + line, self.word_count + line)
+        return self._around(self.line_corners, line, line)
 
     def boxes(self, first: int, last: int) -> list[Box]:
         """One box for each line that the words from `first` to `last` touch."""
@@ -132,9 +125,12 @@ class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
 
     def box(self, first: int, last: int) -> Box | None:
         """The box on the canvas around the words from `first` to `last`."""
+        return self._around(self.word_corners, first - self.starts[0], last - self.starts[0])
+
+    def _around(self, packed: bytes, first: int, last: int) -> Box | None:
         if self.transform is None:
             return None
-        corners = self._corners[4 * first : 4 * last + 4]
+        corners = memoryview(packed).cast(self.corner_type)[4 * first : 4 * last + 4]
         if first == last:
             left, top, right, bottom = corners
         else:
@@ -148,12 +144,11 @@ class Transcript(msgspec.Struct, array_like=True, dict=True, kw_only=True):
         return x, y, width, height
 
 
-_DECODER = msgspec.msgpack.Decoder(Transcript)
-
-
-def pack_corners(corners: ArrayLike) -> bytes:
+def pack_corners(corners: ArrayLike, word_count: int) -> tuple[bytes, bytes, CornerType]:
     whole = np.rint(np.fmin(np.fmax(corners, 0), 2**31))  # A corner that is not known, NaN, becomes 0.
-    return whole.astype("<u2" if whole.max(initial=0) < 2**16 else "<u4").tobytes()
+    kind: CornerType = "H" if whole.max(initial=0) < 2**16 else "I"
+    narrow = whole.astype(kind)
+    return narrow[:word_count].tobytes(), narrow[word_count:].tobytes(), kind
 
 
 def _clamped(one: float, other: float, limit: int) -> tuple[int, int]:

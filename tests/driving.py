@@ -87,7 +87,7 @@ def texts(slug):
 def hits_in(xml, text, *, canvas=None, exact=False):
     """The hits on one page, with no service involved."""
     transcript, _ = place(files.reading(xml), canvas)
-    [matches] = hits.find(query.parse(text, exact=exact), [serve(transcript).tokens])
+    matches = hits.find(query.parse(text, exact=exact), serve(transcript).stored.tokens)
     return [excerpt(transcript, match) for match in matches.first]
 
 

@@ -13,8 +13,8 @@ from indexer.finding.likeness import likeness
 from indexer.finding.plan import Bundle
 from indexer.limits import Refusal
 from indexer.loading.preparing import Prepared, prepare
+from search import packing
 from search.models import Page, Source, Text
-from search.transcript import Transcript
 
 _MOST_CANDIDATES = 10
 # How much of two readings' wording must agree.
@@ -121,7 +121,7 @@ def _spread(stems: list[str]) -> list[str]:
 
 
 def _has_text(page: Prepared) -> bool:
-    return bool(page.served and page.served.tokens)
+    return bool(page.served and page.served.stored.tokens)
 
 
 def _is_held(page: Prepared, source: Source, has_sign: bool, is_here: bool) -> bool:
@@ -135,7 +135,7 @@ def _is_held(page: Prepared, source: Source, has_sign: bool, is_here: bool) -> b
         return True
     others = texts.exclude(page=text.page).exclude(tokens=b"").order_by("page__number")
     beside = others.filter(page__number__gt=text.page.number).first() or others.last()
-    reading = Transcript.unpack(page.served.packed)
+    reading = packing.unpack(page.served.stored.packed)
     share = likeness(text.transcript, reading, beside=beside.transcript if beside else None, may_grow=is_here)
     return share >= (
         _ALIKE_WITH_OTHER_SIGNS

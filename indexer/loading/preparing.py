@@ -100,7 +100,7 @@ def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Pre
     for index, reading in enumerate(readings):
         stem = slot.stem if len(readings) == 1 else f"{slot.stem}#{index + 1}"
         known, scan = stored.get(stem), scans.get(index)
-        text_digest = digest(reading.transcript.pack())
+        text_digest = digest(msgspec.msgpack.encode(reading.transcript))
         number = slot.original_number or reading.original_number
         # An export without images, or a folder whose images have been moved away, keeps the scans it had.
         shown = scan or (known.scan if known else None)

@@ -18,6 +18,7 @@ _PAGE_COLUMNS = {
     **{"scan_origin": "text", "scan_stamp": "text", "scan_digest": "int8", "scan_orientation": "int2"},
     **{"scan_dpi": "float8", "remote_scan": "jsonb"},
 }
+_TEXT_COLUMNS = {"page_id": "int8", "packed": "bytea", "outline": "bytea", "tokens": "bytea", "buckets": "int4[]"}
 
 
 def known_pages(source: Source) -> list[Known]:
@@ -55,14 +56,14 @@ def add(source: Source, pages: list[Prepared], first_number: int) -> tuple[list[
         columns = _columns(page)
         *plain, remote = columns.values()
         rows.append((page_id, source.id, source.rule_id, 1, number, *page.canvas, *plain, remote and Jsonb(remote)))
-        texts.append((page_id, page.served.packed, page.served.tokens))
+        texts.append((page_id, *page.served.stored))
         if page.delivered:
             deliveries.append((page_id, page.delivered))
         years = columns["year_from"], columns["year_to"]
         writes.append(index.put(page_id, 1, source.rule_id, source, years, page.served.index_rows))
         work += [(page_id, stage) for stage in _stages(page, None)]
     database.copy("search_page", _PAGE_COLUMNS, rows)
-    database.copy("search_text", {"page_id": "int8", "packed": "bytea", "tokens": "bytea"}, texts)
+    database.copy("search_text", _TEXT_COLUMNS, texts)
     database.copy("search_delivery", {"page_id": "int8", "compressed": "bytea"}, deliveries)
     queue.ask_for_new_pages(source.id, work, holding=Work.Stage.INDEX)
     return ids, writes
@@ -75,7 +76,7 @@ def update(page: Prepared, known: Known) -> bool:
         return False
     if page.served:
         columns["width"], columns["height"] = page.canvas
-        Text.objects.filter(page=known.id).update(packed=page.served.packed, tokens=page.served.tokens)
+        Text.objects.filter(page=known.id).update(**page.served.stored._asdict())
     if page.delivered:
         Delivery.objects.update_or_create(page_id=known.id, defaults={"compressed": page.delivered})
     if page.scan and known.scan and page.scan.digest != known.scan.digest:

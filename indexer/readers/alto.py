@@ -1,10 +1,12 @@
 """Reads ALTO 1 to 4."""
 
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby
+from functools import cache, partial
+from itertools import accumulate, compress, count, groupby, islice, pairwise, product, starmap
+from operator import is_not
 
-from indexer.readers.draft import Draft, Line
+from indexer.readers.draft import Draft, Line, Rectangle
 from indexer.readers.markup import Element, children, descendants, first, number, numbers, text_of
 from search import folding
 from search.hyphens import HYPHENS
@@ -34,41 +36,52 @@ def read(root: Element) -> Iterator[Draft]:
 
 
 def _read_lines(page: Element, order: dict[str, int], names: dict[str | None, str]) -> list[Line]:
-    # This runs for every word of an archive, so it looks for nothing that the page does not have.
-    # Names are bytes, which spares lxml encoding them each time.
+    # This runs for every word of an archive, so it reads in columns and looks for nothing that the page does not have.
+    strings = list(descendants(page, "String"))
+    if order:
+        rank = cache(partial(_rank, order))
+        strings.sort(key=lambda string: rank(string.getparent()))
+    parents: list[Element] = list(map(Element.getparent, strings))  # type: ignore[arg-type]
+    starts = [*compress(count(), map(is_not, parents, [None, *parents])), len(strings)]
+    elements = [parents[start] for start in starts[:-1]]
+    (words, wholes), boxes = _columns(strings, b"CONTENT", b"SUBS_CONTENT")
+    (ids, baselines), line_boxes = _columns(elements, b"ID", b"BASELINE")
+    blocks = list(map(Element.getparent, elements))
+    block_numbers = accumulate(map(is_not, blocks, [None, *blocks]), initial=0)
+    lines = [
+        Line(words[start:end], boxes[start:end], box, block, id_, (), numbers(baseline) if baseline else ())
+        for (start, end), box, block, id_, baseline in zip(
+            pairwise(starts), line_boxes, islice(block_numbers, 1, None), ids, baselines, strict=True
+        )
+    ]
     has_shapes, has_alternatives = (first(page, name) is not None for name in ("Polygon", "ALTERNATIVE"))
     hyphenated = {hyphen.getparent() for hyphen in descendants(page, "HYP")}
-    strings_in: defaultdict[Element, list[Element]] = defaultdict(list)
-    for string in descendants(page, "String"):
-        strings_in[string.getparent()].append(string)  # type: ignore[index]
-    lines: dict[Element, Line] = {}
-    block, block_number = None, 0
-    for element in _in_reading_order(list(strings_in), order):
-        if (parent := element.getparent()) is not block:
-            block, block_number = parent, block_number + 1
-        strings = strings_in[element]
-        words = [string.get(b"CONTENT", "") for string in strings]
-        box, *boxes = [(s.get(b"HPOS"), s.get(b"VPOS"), s.get(b"WIDTH"), s.get(b"HEIGHT")) for s in (element, *strings)]
-        line = lines[element] = Line(words, boxes, box, block_number, element.get(b"ID"))
-        if baseline := element.get(b"BASELINE"):
-            line.baseline = numbers(baseline)
+    for line, element, (start, end) in zip(lines, elements, pairwise(starts), strict=True):
         if has_shapes and (shape := next(children(element, "Shape"), None)) is not None:
             line.polygon = [value for one in children(shape, "Polygon") for value in numbers(one.get("POINTS"))]
         if has_alternatives:
             line.alternatives = [
-                Span(n, 1, text_of(one)) for n, string in enumerate(strings) for one in children(string, "ALTERNATIVE")
+                Span(n, 1, text_of(one))
+                for n, string in enumerate(strings[start:end])
+                for one in children(string, "ALTERNATIVE")
             ]
         if names:
-            line.mentions = _mentions(strings, names)
-        if element in hyphenated or strings[-1].get(b"SUBS_TYPE") == "HypPart1":
+            line.mentions = _mentions(strings[start:end], names)
+        if element in hyphenated or strings[end - 1].get(b"SUBS_TYPE") == "HypPart1":
             line.is_declared_broken = True
-            words[-1] += "-" * (words[-1][-1:] not in HYPHENS)
-    ordered = list(lines.values())
-    for index, element in enumerate(lines):
-        for word, string in enumerate(strings_in[element]):
-            if whole := string.get(b"SUBS_CONTENT"):
-                _substitute(ordered, index, word, whole, string.get(b"SUBS_TYPE"))
-    return ordered
+            line.words[-1] += "-" * (line.words[-1][-1:] not in HYPHENS)
+    for word in compress(count(), wholes):
+        index = bisect_right(starts, word) - 1
+        _substitute(lines, index, word - starts[index], wholes[word], strings[word].get(b"SUBS_TYPE"))
+    return lines
+
+
+def _columns(elements: list[Element], *names: bytes) -> tuple[list[list[str]], list[Rectangle]]:
+    """These attributes of each element, and its box. Names are bytes, which spares lxml encoding them each time."""
+    names = (b"HPOS", b"VPOS", b"WIDTH", b"HEIGHT", *names)
+    values = list(starmap(Element.get, product(elements, names)))
+    x, y, width, height, *others = (values[n :: len(names)] for n in range(len(names)))
+    return [[value or "" for value in column] for column in others], list(zip(x, y, width, height, strict=True))
 
 
 def _substitute(lines: list[Line], index: int, word: int, whole: str, kind: str | None) -> None:
@@ -99,14 +112,10 @@ def _mentions(strings: list[Element], names: dict[str | None, str]) -> list[Span
     return [Span(words[0], len(words), names[tag]) for tag, words in runs if tag]
 
 
-def _in_reading_order(lines: list[Element], order: dict[str, int]) -> list[Element]:
+def _rank(order: dict[str, int], line: Element) -> int:
     """A reading order may name lines, or the blocks that they are in. What it leaves out comes last."""
-
-    def rank(line: Element) -> int:
-        named = (order[id_] for one in (line, *line.iterancestors()) if (id_ := one.get("ID", "")) in order)
-        return next(named, 2**31)
-
-    return sorted(lines, key=rank) if order else lines
+    named = (order[id_] for one in (line, *line.iterancestors()) if (id_ := one.get("ID", "")) in order)
+    return next(named, 2**31)
 
 
 def _size(page: Element) -> tuple[float | None, float | None]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.geometry.track import Track
-from indexer.limits import MOST_WORDS, Refusal
+from indexer.limits import MOST_CHARACTERS, MOST_WORDS, Refusal
 from indexer.readers import markup
 from indexer.readers.draft import Draft, Line, Reading, Rectangle, around
 from search import hyphens
@@ -57,14 +57,16 @@ def assemble(draft: Draft) -> Reading:
     )
     width, height = draft.size
     transcript = Transcript(
-        lines=[" ".join(line.words) for line in lines],
-        flags=bytes(flags),
-        packed_starts=np.array(starts, "<u4").tobytes(),
-        packed_corners=pack_corners(corners),
+        [" ".join(line.words) for line in lines],
+        bytes(flags),
+        np.array(starts, "<u4").tobytes(),
+        *pack_corners(corners, starts[-1]),
         packed_details=msgspec.Raw(msgspec.msgpack.encode(details)),
         size=(width, height) if width and height and 0 < min(width, height) <= max(width, height) < 2**31 else None,
         units_per_inch=draft.units_per_inch,
     )
+    if sum(map(len, transcript.lines)) > MOST_CHARACTERS:
+        raise Refusal(f"it has more than {MOST_CHARACTERS:,} characters on one page, which is the limit")
     return Reading(transcript, draft.image_name, draft.original_number, draft.changed, draft.counts_from_bottom)
 
 

@@ -51,8 +51,8 @@ def _index(versions: dict[int, int]) -> dict[int, str]:
     writes = []
     for text in texts:
         page, served = text.page, serve(text.transcript)
-        if served.tokens != bytes(text.tokens):  # The tokenizer has changed.
-            Text.objects.filter(page=page, packed=text.packed).update(tokens=served.tokens)
+        if served.stored.tokens != bytes(text.tokens):  # The tokenizer has changed.
+            Text.objects.filter(page=page, packed=text.packed).update(**served.stored._asdict())
         years = page.year_from, page.year_to
         writes.append(index.put(page.id, page.version, page.rule_id, page.source, years, served.index_rows))
     for page_id in versions.keys() - {text.page_id for text in texts}:
@@ -82,7 +82,7 @@ def _align(versions: dict[int, int]) -> dict[int, str]:
         if scan := pixels.grey(text.page, alignment.wanted_width(transcript)):
             aligned = serve(alignment.align(transcript, scan))
             # If the text was loaded again meanwhile, it has asked for an alignment of its own.
-            Text.objects.filter(page=text.page, packed=text.packed).update(packed=aligned.packed)
+            Text.objects.filter(page=text.page, packed=text.packed).update(**aligned.stored._asdict())
     return {}
 
 

@@ -16,8 +16,8 @@ from portal.views.rendering import render_page
 from portal.views.strips import strips
 from search.gate import Reader, reader_of
 from search.query import QueryError
-from search.results import Result
 from search.retrieval import DEEPEST_RESULT
+from search.rows import Result
 
 _PAGE_SIZE = 20
 _HITS_SHOWN = 2
@@ -56,15 +56,12 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _shown(result: Result, marking: str) -> dict[str, Any]:
-    scan = Scan.find(result.page_id, result.transcript.canvas, result.has_local_scan, result.remote_scan)
+    scan = Scan.find(result.page_id, result.shown[0].transcript.canvas, result.has_local_scan, result.remote_scan)
     return {
         "page": result,
         "url": f"{reverse('page', args=[result.slug, result.number])}?{marking}",
-        "hits": [
-            (hit, strips(scan, result.transcript, match) if scan else [])
-            for hit, match in zip(result.hits, result.matches, strict=True)
-        ],
-        "more": result.hit_count - len(result.hits),
+        "hits": [(hit, strips(scan, transcript, match) if scan else []) for transcript, match, hit in result.shown],
+        "more": result.hit_count - len(result.shown),
         "has_scan": scan is not None,
     }
 

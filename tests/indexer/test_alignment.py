@@ -56,4 +56,4 @@ def test_true_boxes_in_a_partly_stale_line_are_kept():
 
 def test_a_line_with_no_ink_keeps_its_estimate():
     bare, _ = place(files.reading(files.page("Ole Olsen")), Canvas(*files.SIZE))
-    assert measuring.aligned(bare, files.scan()).packed_corners == bare.packed_corners
+    assert measuring.aligned(bare, files.scan()).word_corners == bare.word_corners

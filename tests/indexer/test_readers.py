@@ -258,7 +258,7 @@ def test_hocr_from_ocropus_counts_from_the_bottom():
 def test_the_result_is_the_same_however_the_file_was_saved(transcribe, encoding, line_end):
     declared = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>'
     saved = (declared + transcribe("Sæbø på Ås")).replace("><", f">{line_end}<").encode(encoding)
-    assert reading(saved).transcript.pack() == reading(transcribe("Sæbø på Ås")).transcript.pack()
+    assert reading(saved).transcript == reading(transcribe("Sæbø på Ås")).transcript
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_every_page_returned_has_a_hit_and_none_with_a_hit_is_missed(archive, tm
         parsed = query.parse(
             f'"{" ".join(chance.choices(vocabulary, k=chance.randint(1, 3)))}"', exact=chance.random() < 0.5
         )
-        matches = hits.find(parsed, list(map(bytes, tokens)))
+        matches = [hits.find(parsed, bytes(one)) for one in tokens]
         by_row = {page_id for page_id, found in zip(page_ids, matches, strict=True) if found.total}
         assert set(find_pages(parsed, Filters(), PUBLIC.gate(), 0, 1000).page_ids) == by_row, parsed
         answered += bool(by_row)

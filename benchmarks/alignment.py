@@ -116,6 +116,7 @@ def main() -> None:
             plain += overlaps(true, by_character_count(bare))
             fitted += overlaps(true, found)
             if options.overlays and len(seconds) == 1:
+                options.overlays.mkdir(parents=True, exist_ok=True)
                 overlay(found, image).save(options.overlays / f"{name}.jpg")
         print(f"| {name} | {len(fitted):,} | {np.mean(plain):.2f} | {np.mean(fitted):.3f} | {np.mean(seconds):.2f} |")
 

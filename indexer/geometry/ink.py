@@ -108,7 +108,7 @@ def _own(blots: Integers, top: int, bottom: int) -> Mask:
 
 def _upright(columns: Integers, rise: Floats) -> Integers:
     """Shears by the slant at which strokes pile up in the fewest columns."""
-    sheared = np.rint(columns - _SLANTS[:, None] * rise).astype(np.intp)
+    sheared = columns - np.rint(_SLANTS[:, None] * rise).astype(np.intp)
     sheared -= sheared.min(axis=1, keepdims=True)
     best: Integers = max(sheared, key=lambda one: int((np.bincount(one) ** 2).sum()))
     return best

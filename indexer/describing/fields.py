@@ -84,7 +84,7 @@ FIELD_NAMED = by_synonym(_HEADINGS)
 
 def checked(given: Mapping[str, object]) -> dict[str, str]:
     """The fields under their own names, without the empty ones. Refuses what it does not understand."""
-    fields = {}
+    fields: dict[str, str] = {}
     for heading, value in given.items():
         if not (name := FIELD_NAMED.get(plain(heading))):
             near = get_close_matches(plain(heading), FIELD_NAMED, n=1)
@@ -92,10 +92,14 @@ def checked(given: Mapping[str, object]) -> dict[str, str]:
                 f"“{heading}” is not a field; "
                 + (f"did you mean “{near[0]}”?" if near else f"use {', '.join(_HEADINGS)}")
             )
+        if isinstance(value, dict):
+            raise Refusal(f'“{heading}” is a table, but must be one text: {heading} = "…"')
         if isinstance(value, list):
             value = (" / " if name == "series" else ", ").join(map(str, value))
         if text := " ".join(str(value).replace("\0", "").split()):
-            fields[name] = _checked_value(name, text)
+            text = _checked_value(name, text)
+            if fields.setdefault(name, text) != text:
+                raise Refusal(f"“{heading}” gives the {name} a second time; keep one")
     return fields
 
 

@@ -46,12 +46,21 @@ def _add(described: Described, path: Path, *, is_own: bool) -> dict[str, str]:
     except UnicodeDecodeError as error:
         raise Refusal("it is not saved as UTF-8, which TOML requires") from error
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f'it is not valid TOML: {error}. Text needs straight quotes: title = "…"') from error
-    if "split" in table:
-        described.split = split_pattern(str(table.pop("split")))
-    if isinstance(table.get("dates"), dict):
-        for name, date in table.pop("dates").items():
-            described.dates[names.stem(name)] = fields.checked({"period": date}).get("period", "")
+        advice = 'Text needs straight quotes, and so does a key with a letter such as å: "språk" = "norsk"'
+        raise Refusal(f"it is not valid TOML: {error}. {advice}") from error
+    for key in list(table):
+        if key.lower() == "split":
+            described.split = split_pattern(str(table.pop(key)))
+        elif key.lower() == "dates" and isinstance(table[key], dict):
+            described.dates |= {names.stem(name): _page_date(name, date) for name, date in table.pop(key).items()}
     given = fields.checked(table)
     described.fields |= {key: value for key, value in given.items() if is_own or key not in fields.ONE_SOURCE_ONLY}
     return given
+
+
+def _page_date(name: str, date: object) -> str:
+    if name.lower() in (*fields.FIELD_NAMED, "split"):  # A line added at the file's end lands in the table.
+        raise Refusal(f"“{name}” stands under [dates], which is for pages' own dates; move it above")
+    if isinstance(date, dict):
+        raise Refusal(f'under [dates], a file name with a dot needs quotes: "{name}.{next(iter(date), "xml")}" = …')
+    return fields.checked({"period": date}).get("period", "")

@@ -59,7 +59,12 @@ class Folder:
 
 
 def description_in(folder: str | Path) -> str | None:
-    return next((path for name in DESCRIPTION_FILES if os.path.isfile(path := os.path.join(folder, name))), None)
+    """In any letter case, as it may be the file that closes what lies below."""
+    try:
+        found = [name for name in os.listdir(folder) if name.lower() in DESCRIPTION_FILES]
+    except OSError:  # A folder above may let us through without letting us list it.
+        found = [name for name in DESCRIPTION_FILES if os.path.isfile(os.path.join(folder, name))]
+    return os.path.join(folder, min(found, key=lambda name: (len(name), name.swapcase()))) if found else None
 
 
 def read(paths: list[str], name: str, complain: Complaint) -> Folder:
@@ -99,7 +104,7 @@ def _sort_in(folder: Folder, entry: os.DirEntry[str], real_parent: str) -> str |
     elif name.endswith((*names.ARCHIVE_SUFFIXES, *_UNOPENED_ARCHIVES)):  # The latter, to be refused aloud.
         folder.archives.append(entry.path)
     elif name in DESCRIPTION_FILES:
-        folder.description = entry.path
+        folder.description = description_in(os.path.dirname(entry.path))
     return None
 
 

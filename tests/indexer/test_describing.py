@@ -5,6 +5,7 @@ import io
 import openpyxl
 import pytest
 
+from indexer.describing import toml_file
 from indexer.describing.sheet import Sheet
 from indexer.limits import Refusal
 from search.models import Source
@@ -88,11 +89,29 @@ def test_a_description_above_holds_below_and_sources_sit_in_a_hierarchy(archive,
         ('acess = "staff"', "did you mean “access”"),
         ("access = staff", "not valid TOML"),
         ('access = "hemmelig"', "not one of"),
+        ('access = "staff"\ntilgang = "offentlig"', "gives the access a second time"),
+        ('språk = "norsk"', "a key with a letter such as å"),
+        ('[title]\nno = "Skifte"', "must be one text"),
+        ('[dates]\n1 = "1883"\nperiod = "1800"', "move it above"),
+        ('[dates]\n1.xml = "1883"', 'needs quotes: "1.xml"'),
     ],
 )
 def test_a_description_that_is_not_understood_holds_back_its_source(archive, tmp_path, toml, cause):
     assert cause in ingest(write(tmp_path, {"1.xml": alto("Ole"), "source.toml": toml}), status=1)
     assert not Source.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["Source.toml", "SOURCE.TOML", "Source.toml.txt"])
+def test_a_description_above_what_is_named_closes_it_in_any_letter_case(archive, tmp_path, name):
+    write(tmp_path, {name: 'access = "staff"', "bok/1.xml": alto("Ole")})
+    ingest(tmp_path / "bok")
+    assert described("rule__audience") == ("staff",)
+
+
+def test_the_keys_of_a_description_may_have_capitals(tmp_path):
+    write(tmp_path, {"source.toml": 'Title = "Brev"\nSplit = "(.*)_"\n[Dates]\n0007 = 1883-03-14'})
+    read = toml_file.read((), [str(tmp_path / "source.toml")])
+    assert (read.fields, read.split.pattern, read.dates) == ({"title": "Brev"}, "(.*)_", {"0007": "1883-03-14"})
 
 
 def test_a_sheet_describes_many_and_lists_what_it_could_not_use(archive, tmp_path):

@@ -113,7 +113,8 @@ class Sheet:
         try:
             if self.path.lower().endswith(_WORKBOOKS):
                 book = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
-                yield from (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
+                tells_merges = not self.path.lower().endswith(".ods")
+                yield from (_cells(book, name, tells_merges=tells_merges) for name in book.sheet_names)
                 return
             text = as_text(self.content)
             for separator in ",;\t|":
@@ -122,6 +123,16 @@ class Sheet:
                 yield list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except (CalamineError, csv.Error) as error:
             raise Refusal(f"it cannot be read as a sheet ({error})") from error
+
+
+def _cells(book: CalamineWorkbook, name: str, *, tells_merges: bool) -> Table:
+    """A cell that is merged down over several rows holds for them all, though only the first has its value."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
+    table = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if tells_merges else ():
+        for row in table[top + 1 : bottom + 1]:
+            row[column : column + 1] = table[top][column : column + 1]
+    return table
 
 
 def _folder_keys(parts: list[str]) -> list[tuple[str, str]]:
@@ -135,7 +146,7 @@ def _columns(headings: Sequence[object]) -> list[str | None]:
 def _row(number: int, columns: list[str | None], cells: Sequence[object]) -> Row | None:
     texts = list(map(_text, cells))
     given = {name: text for name, text in zip(columns, texts, strict=False) if name and text}
-    if not given or _columns(cells) == columns:
+    if _columns(list(given.values())) == list(given):  # It is empty, or only repeats headings.
         return None
     row = Row(number, {kind: given[kind] for kind in _KEYS if kind in given})
     if years := [given.pop(end) for end in ("from", "to") if end in given]:

@@ -176,6 +176,21 @@ def test_an_excel_sheet_with_its_numbers_and_dates(tmp_path):
     assert sheet.row_for("/1883", "", {}).fields == {"title": "Brev", "period": "1905-06-07"}
 
 
+def test_a_cell_merged_over_several_rows_holds_for_them_all(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([], ["", "Mappe", "Tilgang", "Sted"], [], ["", "a", "ansatte"], ["", "b"], ["", "c"]):
+        book.active.append(row)
+    for cells in ("B2:B3", "C2:C3", "C4:C5", "H4:J90"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "ark.xlsx")
+    rows = Sheet(str(tmp_path / "ark.xlsx")).rows
+    assert [(row.keys["folder"], row.fields.get("access")) for row in rows] == [
+        ("a", "staff"),
+        ("b", "staff"),
+        ("c", None),
+    ]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

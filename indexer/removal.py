@@ -9,6 +9,7 @@ from indexer.models import Receipt, Upload
 from indexer.work import draining, queue
 from search import changes, database, index
 from search.models import Source, Work
+from search.spellings import learning
 
 
 @transaction.atomic
@@ -41,8 +42,9 @@ def remove(source: Source) -> None:
 
 
 def sweep_up() -> None:
-    """Clears what removed pages left in the index, among unpacked archives and in the tables' free space."""
+    """Clears what removed pages left in the index, the vocabulary, unpacked archives and the tables' free space."""
     draining.until_searchable()
+    learning.forget_removed_sources()
     archives.tidy()
     index.expunge()
-    database.rows("VACUUM search_text, search_delivery, search_page, search_source")
+    database.rows("VACUUM search_text, search_delivery, search_page, search_source, search_spelling")

@@ -19,6 +19,7 @@ class Stored(NamedTuple):
 class Served(NamedTuple):
     stored: Stored
     index_rows: list[str]
+    has_table: bool
     wants_alignment: bool
 
 
@@ -27,4 +28,4 @@ def serve(reading: Transcript) -> Served:
     (packed, outline), tokens = pack(reading), tokenize(reading)
     is_rough = any(flags & (ESTIMATED | ALIGNED) == ESTIMATED for flags in set(reading.flags))
     stored = Stored(packed, outline, tokens.postings, tokens.buckets if outline else None)
-    return Served(stored, tokens.rows, is_rough and reading.transform is not None)
+    return Served(stored, tokens.rows, bool(reading.details.cells), is_rough and reading.transform is not None)

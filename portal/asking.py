@@ -1,18 +1,32 @@
 """The parameters of a search, as the result page and the API both take them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
-from search import query, results
+from search import facets, folding, offers, parsing, results, searching
+from search.facets import Facets
 from search.gate import Reader
 from search.models import Collection, Source
-from search.query import Query, QueryError
+from search.offers import Spelling
+from search.query import QueryError
 from search.results import Results
-from search.retrieval import Filters
+from search.retrieval import ORDERS, Filters, Window
+from search.searching import Choices, Search
 
+MARKING = ("s", "exact", "on", "off")
+"""The parameters that decide what is marked on a page."""
+NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", *facets.DESCRIBED)
 _NO_SUCH = 0  # An id that nothing has: a closed source and a missing one give the same answer.
+_LAST_WORD = re.compile(r"[^\W_]{2,}$")
+
+
+class Overview(NamedTuple):
+    facets: Facets
+    spellings: list[Spelling]
 
 
 @dataclass
@@ -25,12 +39,19 @@ class Asked:
         return self.get("s")
 
     @cached_property
-    def query(self) -> Query:
-        return query.parse(self.text, exact=self.is_on("exact"))
+    def search(self) -> Search:
+        choices = Choices(self.is_on("exact"), self.listed("on"), self.listed("off"))
+        return searching.of(parsing.parse(self.text), self.reader, choices)
 
     @property
     def page(self) -> int:
         return self.number("page", "The page must be a number from 1 up.", 1, 10**9) or 1
+
+    @property
+    def is_grouped(self) -> bool:
+        if self.get("group") not in ("", "source"):
+            raise QueryError("Results can be grouped by source only: group=source.")
+        return bool(self.get("group"))
 
     @cached_property
     def source(self) -> Source | None:
@@ -40,11 +61,31 @@ class Asked:
     def collection(self) -> Collection | None:
         return self.reader.collection_named(self.get("archive")) if self.get("archive") else None
 
+    @cached_property
+    def filters(self) -> Filters:
+        complaint = "Write each year with digits alone, such as 1874."
+        year_from, year_to = (self.number(name, complaint, 0, 9999) for name in ("periodFrom", "periodTo"))
+        if year_from is not None and year_to is not None and year_from > year_to:
+            raise QueryError(f"The period ends before it begins. Try from {year_to} to {year_from}.")
+        terms: dict[str, int | str] = {name: self.get(name) for name in facets.DESCRIBED if self.get(name)}
+        if self.get("source"):
+            terms["source"] = self.source.id if self.source else _NO_SUCH
+        if self.get("archive"):
+            terms["collections"] = self.collection.id if self.collection else _NO_SUCH
+        return (
+            Filters(only_undated=True, terms=terms)
+            if self.is_on("undated")
+            else Filters(year_from, year_to, terms=terms)
+        )
+
     def get(self, name: str) -> str:
-        return self.parameters.get(name, "").replace("\0", " ").strip()
+        return self.parameters[name].replace("\0", " ").strip() if name in self.parameters else ""
 
     def is_on(self, name: str) -> bool:
         return self.get(name).lower() in ("1", "true", "on")
+
+    def listed(self, name: str) -> list[str]:
+        return [folding.exact(form.strip().replace(" ", "_")) for form in self.get(name).split(",") if form]
 
     def number(self, name: str, complaint: str, least: int, most: int) -> int | None:
         if not (text := self.get(name)):
@@ -53,16 +94,37 @@ class Asked:
             raise QueryError(complaint)
         return int(text)
 
-    def search(self, *, size: int, hit_limit: int) -> Results:
-        return results.search(self.reader, self.query, self.filters(), page=self.page, size=size, hit_limit=hit_limit)
+    def results(self, *, size: int, hit_limit: int) -> Results:
+        if (order := self.get("sort") or "relevance") not in ORDERS:
+            raise QueryError(f"Results can be sorted by {', '.join(ORDERS)}.")
+        if (after := self.get("after")) and (self.is_grouped or not re.fullmatch("[0-7][0-9a-f]{15}", after)):
+            raise QueryError("`after` takes the id of the last result before it, in a list that is not grouped.")
+        window = Window(size, (self.page - 1) * size, order, int(after, 16) if after else None, self.is_grouped)
+        return results.find(self.reader, self.search, self.filters, window, hit_limit)
 
-    def filters(self) -> Filters:
-        complaint = "Write each year with digits alone, such as 1874."
-        year_from, year_to = (self.number(name, complaint, 0, 9999) for name in ("periodFrom", "periodTo"))
-        if year_from is not None and year_to is not None and year_from > year_to:
-            raise QueryError(f"The period ends before it begins. Try from {year_to} to {year_from}.")
-        source_id = (self.source.id if self.source else _NO_SUCH) if self.get("source") else None
-        collection_id = (self.collection.id if self.collection else _NO_SUCH) if self.get("archive") else None
-        if self.is_on("undated"):
-            return Filters(None, None, source_id, collection_id, only_undated=True)
-        return Filters(year_from, year_to, source_id, collection_id)
+    def overview(self) -> Overview:
+        within = self.search, self.filters, self.reader.gate()
+        return Overview(facets.count(*within), offers.found(*within))
+
+    def pages_by_source(self, found: Results) -> dict[str, int]:
+        slugs = [result.slug for result in found.results] if self.is_grouped else []
+        return facets.pages_by_source(self.search, self.filters, self.reader.gate(), slugs) if slugs else {}
+
+    def near_searches(self) -> list[tuple[str, int]]:
+        """This search with one word changed, and the pages that it finds."""
+
+        def changed(one: Spelling) -> str:
+            return folding.PART.sub(
+                lambda part: one.label if folding.exact(part[0]) == one.word else part[0], self.text
+            )
+
+        near = [(changed(one), one.pages) for one in offers.near(self.search, self.filters, self.reader)]
+        return [(text, pages) for text, pages in near if text != self.text]
+
+    def suggestions(self) -> list[tuple[str, int]]:
+        """This text with its last word completed, and the pages that have that word."""
+        if len(self.text) > parsing.LONGEST_QUERY or not (last := _LAST_WORD.search(self.text)):
+            return []
+        start = folding.exact(last[0])
+        found = offers.suggestions(start, self.filters, self.reader)
+        return [(self.text + one.form[len(start) :], one.pages) for one in found]

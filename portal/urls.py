@@ -3,8 +3,8 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from iiif import urls as iiif_urls
-from portal.api import api
-from portal.views import accounts, health, page, results, sources
+from portal.api.routes import api
+from portal.views import accounts, advanced, health, page, results, sources
 
 admin.site.site_header = admin.site.site_title = "Kildesøk"
 
@@ -12,6 +12,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("iiif/", include(iiif_urls)),
     path("", results.search, name="search"),
+    path("advanced/", advanced.form, name="advanced"),
     path("sources/", sources.browse, name="sources"),
     path("sources/<slug:slug>/", sources.show, name="source"),
     path("sources/<slug:slug>/<int:number>/", page.show, name="page"),

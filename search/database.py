@@ -22,6 +22,7 @@ class Lock(IntEnum):
     PYRAMID = 6
     HOST = 7
     UPLOAD = 8
+    VOCABULARY = 9
 
 
 @contextmanager

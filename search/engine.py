@@ -82,6 +82,10 @@ def client() -> opensearchpy.OpenSearch:
     return connect(str(settings.OPENSEARCH_URL))
 
 
+def line(value: object) -> bytes:
+    return msgspec.json.encode(value) + b"\n"
+
+
 def post(path: str, body: object) -> Any:
     """One request, past the client's layers; they are for calls where 50 µs do not count."""
     _, _, answer = (

@@ -21,7 +21,7 @@ def locate(transcript: Transcript, match: Match) -> tuple[int, int, int, int]:
     """The line and character at which a match begins, and those at which it ends."""
     first_line, start, end = _locate_part(transcript, match.first_word, match.first_part)
     last_line = first_line
-    if match[:2] != match[2:]:
+    if match[:2] != match[2:4]:
         last_line, _, end = _locate_part(transcript, match.last_word, match.last_part)
     return first_line, start, last_line, end
 

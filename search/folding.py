@@ -4,8 +4,6 @@ import re
 import unicodedata
 
 LONGEST_FORM = 100
-UNMARKED = "~"
-"""Prefixes a form that has lost its accents, to keep it apart from one that never had any."""
 
 _MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
 _PRIVATE_USE = "\ue000-\uf8ff"

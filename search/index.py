@@ -1,16 +1,16 @@
 """The index of pages in OpenSearch. It is derived from PostgreSQL and holds no text to give back."""
 
+import re
 import time
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-import msgspec
-
-from search.engine import client
-from search.models import Installation, Source
+from search.engine import client, line
+from search.models import AccessRule, Installation, Source
 from search.tokens import ROW_GAP
 
+_NUMBER = re.compile(r"\d+")
 _RETRY_SECONDS = (0.5, 2, 8)
 
 _DEFINITION = {
@@ -37,6 +37,11 @@ _DEFINITION = {
             "rule": {"type": "keyword", "doc_values": False},
             "year_from": {"type": "short"},
             "year_to": {"type": "short"},
+            "decades": {"type": "short", "index": False},
+            "shelf": {"type": "keyword", "index": False},
+            "rank": {"type": "double", "index": False},
+            "has_table": {"type": "boolean", "doc_values": False},
+            **{name: {"type": "keyword"} for name in ("kind", "place", "language")},
         },
     },
 }
@@ -49,6 +54,21 @@ class IndexingError(Exception):
 class Write(NamedTuple):
     page_id: int
     request: bytes
+    source_id: int = 0
+    is_public: bool = False
+    rows: Sequence[str] = ()
+
+
+class Placed(NamedTuple):
+    """What the index knows of a page beside its text and its source. Where it has no years, its source's count."""
+
+    id: int
+    version: int
+    rule: AccessRule
+    year_from: int | None
+    year_to: int | None
+    rank: float
+    has_table: bool
 
 
 @cache
@@ -64,21 +84,26 @@ def create() -> None:
     client().indices.create(index=f"{alias()}-1", body={**_DEFINITION, "aliases": {alias(): {}}})
 
 
-def put(
-    page_id: int, version: int, rule_id: int, source: Source, years: Sequence[int | None], rows: list[str]
-) -> Write:
-    """`years` are the page's own; where it has none, its source's count."""
-    year_from, year_to = (source.year_from, source.year_to) if years[0] is None else years
+def put(page: Placed, source: Source, rows: list[str]) -> Write:
+    year_from, year_to = (
+        (source.year_from, source.year_to) if page.year_from is None else (page.year_from, page.year_to)
+    )
     document = {
         "text": rows,
-        "page": page_id,
+        "page": page.id,
         "source": source.id,
         "collections": source.lineage,
-        "rule": rule_id,
+        "rule": page.rule.id,
         "year_from": year_from,
         "year_to": year_to,
+        "decades": list(range(year_from // 10 * 10, year_to + 1, 10)) if year_from and year_to else [],
+        "shelf": f"{_NUMBER.sub(lambda number: number[0].zfill(8), source.title[:100].lower())} {source.id}",
+        "rank": page.rank,
+        "has_table": page.has_table,
+        **{name: getattr(source, name)[:200] or None for name in ("kind", "place", "language")},
     }
-    return Write(page_id, _action("index", page_id, version) + msgspec.json.encode(document) + b"\n")
+    is_public = page.rule.audience == AccessRule.Audience.PUBLIC
+    return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, is_public, rows)
 
 
 def delete(page_id: int, version: int) -> Write:

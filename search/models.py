@@ -1,13 +1,16 @@
 """The record: sources, their pages, and what remains to be done to them."""
 
 import secrets
+from typing import Any
 
 from django.conf.global_settings import LANGUAGES
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models.functions import Now
+from django.db.models.functions import Length, Now, Reverse
 
 from search import packing
+from search.spellings import keys
 from search.transcript import Transcript
 
 _LANGUAGES = {**dict(LANGUAGES), "no": "Norwegian", "se": "Northern Sámi", "fo": "Faroese", "la": "Latin"}
@@ -21,12 +24,17 @@ def public_id(page_id: int) -> str:
     return f"{page_id:016x}"
 
 
+def language_name(code: str) -> str:
+    return str(_LANGUAGES.get(code, code))
+
+
 class Installation(models.Model):
     """One row. Its id names the index, so that installations can share an OpenSearch."""
 
     id = models.BigIntegerField(primary_key=True, default=random_id)
     tokens_version = models.IntegerField(default=0)
     withholdings = models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")
+    vocabulary_epoch = models.BigIntegerField(db_default=0, help_text="Changed whenever spellings are deleted.")
 
 
 class AccessRule(models.Model):
@@ -90,9 +98,8 @@ class Source(Dated):
     @property
     def facts(self) -> dict[str, str]:
         """What is known of it, as it is shown to readers."""
-        code = self.language
         names = ("period", "reference", "creator", "place", "kind", "language", "rights")
-        known = {name: getattr(self, name) for name in names} | {"language": _LANGUAGES.get(code, code)}
+        known = {name: getattr(self, name) for name in names} | {"language": language_name(self.language)}
         return {name.title(): value for name, value in known.items() if value}
 
 
@@ -109,6 +116,7 @@ class Page(Dated):
     rule = models.ForeignKey(AccessRule, models.PROTECT, db_index=False, related_name="+")
     version = models.IntegerField(default=1, help_text="Raised by each change, and sent to the index.")
     number = models.IntegerField()
+    rank = models.FloatField(help_text="Rises with the number, but seldom changes. The index sorts by it.")
     original_number = models.IntegerField(null=True, help_text="Its place in the whole that it was taken from.")
     stem = models.TextField(db_collation="C")
     file_digest = models.BigIntegerField()
@@ -150,6 +158,38 @@ class Text(models.Model):
     @property
     def transcript(self) -> Transcript:
         return packing.unpack(self.packed)
+
+
+class Spelling(models.Model):
+    """A form that stands on some page. Like the index, these are derived from the texts."""
+
+    form = models.TextField(primary_key=True, db_collation="C")
+    key = models.TextField(db_collation="C")
+    pages = models.IntegerField(help_text="Roughly, on how many public pages it has been seen.")
+    source_id = models.BigIntegerField(help_text="One source that has it.")
+
+    class Meta:
+        indexes = [
+            models.Index(Length("key"), "key", name="key_starts"),
+            models.Index(Length("key"), Reverse("key"), name="key_ends"),
+        ]
+
+
+class Equivalence(models.Model):
+    """Words that an archive has declared to be the same."""
+
+    forms = ArrayField(models.TextField())
+    keys = ArrayField(models.TextField(), editable=False)
+
+    class Meta:
+        indexes = [GinIndex(fields=["keys"], name="equivalents", fastupdate=False)]
+
+    def __str__(self) -> str:
+        return ", ".join(self.forms)
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.keys = keys.plain(keys.safe(self.forms))
+        super().save(*args, **options)
 
 
 class Delivery(models.Model):

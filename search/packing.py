@@ -15,7 +15,7 @@ from search.transcript import CornerType, Transcript, Transform
 FORMAT = 1
 LONG_PAGE = 500  # words; below this, asking for a part costs more than reading the whole
 _PASSAGE = 48  # words
-_CONTEXT = 18  # words that are read on each side of a hit
+_CONTEXT = 24  # words that are read on each side of a hit
 
 
 class _Frame(msgspec.Struct, array_like=True):

@@ -4,8 +4,8 @@ A posting is three 32-bit numbers: the hash; 8 more bits of it above the positio
 say which part of it. Sorting lets a search read only the buckets of a long page that can hold its forms.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -64,15 +64,25 @@ class Postings:
     def __init__(self, packed: bytes) -> None:
         self._numbers = memoryview(packed).cast("I")
         self._hashes = self._numbers[::3]
+        self._found: dict[tuple[str, ...], list[tuple[memoryview, int]]] = {}
 
-    def of(self, forms: tuple[str, ...]) -> list[Occurrence]:
-        found, numbers, hashes = [], self._numbers, self._hashes
-        for high, low in _halved_keys(forms):
-            at = 3 * bisect_left(hashes, high)
-            while at < len(numbers) and numbers[at] == high:
-                if 0 <= (position := numbers[at + 1] - low) <= _POSITION:
-                    place = numbers[at + 2]
+    def of(self, forms: tuple[str, ...], at: Container[int] | None = None) -> list[Occurrence]:
+        found = []
+        for run, low in self._runs(forms):
+            for keyed, place in zip(run[1::3], run[2::3], strict=True):
+                if 0 <= (position := keyed - low) <= _POSITION and (at is None or position in at):
                     word = (place >> WORD_SHIFT) * PARTS
                     found.append((position, word + _STARTS[place & _FIELDS], word + _ENDS[place & _FIELDS]))
-                at += 3
         return found
+
+    def positions(self, forms: tuple[str, ...], *, less: int) -> set[int]:
+        """Those of another form with the same 32 bits come out of range, where they meet nothing."""
+        return {keyed - low - less for run, low in self._runs(forms) for keyed in run[1::3]}
+
+    def _runs(self, forms: tuple[str, ...]) -> list[tuple[memoryview, int]]:
+        if forms not in self._found:
+            hashes, runs = self._hashes, self._found.setdefault(forms, [])
+            for high, low in _halved_keys(forms):
+                if (first := bisect_left(hashes, high)) < len(hashes) and hashes[first] == high:
+                    runs.append((self._numbers[3 * first : 3 * bisect_right(hashes, high, first)], low))
+        return self._found[forms]

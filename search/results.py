@@ -1,14 +1,13 @@
 """A whole search: OpenSearch says which pages, and their rows say where."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from search import rows
+from search import queueing, rows
 from search.gate import Gate, Reader
-from search.models import Page
-from search.query import Query, QueryError
-from search.retrieval import DEEPEST_RESULT, Filters, find_pages
+from search.query import QueryError
+from search.retrieval import DEEPEST_RESULT, Filters, Window, find_pages
 from search.rows import Result
+from search.searching import Search
 
 _last_gates: dict[Reader, Gate] = {}
 
@@ -18,29 +17,37 @@ class Results(NamedTuple):
     total: int
     undated: int
     is_partial: bool
+    after: int | None
+    """The id to go on from, if there may be more."""
 
 
-def search(reader: Reader, query: Query, filters: Filters, *, page: int, size: int, hit_limit: int) -> Results:
+def find(reader: Reader, search: Search, filters: Filters, window: Window, hit_limit: int) -> Results:
     """Searches with the gate as it last was. The rows come with its state now; if that differs, it searches again."""
-    start = (page - 1) * size
-    if start >= DEEPEST_RESULT:
-        raise QueryError(f"Only the first {DEEPEST_RESULT:,} results are listed. Add a word or a period.")
-    size = min(size, DEEPEST_RESULT - start)
-    if gate := _last_gates.get(reader):
-        found = find_pages(query, filters, gate, start, size)
-        stamp, results = rows.read(reader, query, found.page_ids, hit_limit)
-    if not gate or stamp != gate.stamp:
-        gate = _last_gates[reader] = reader.gate()
-        found = find_pages(query, filters, gate, start, size)
-        _, results = rows.read(reader, query, found.page_ids, hit_limit)
-    return Results(results, found.total, found.undated, found.is_partial)
+    if window.after is None and window.start + window.size > DEEPEST_RESULT:
+        if window.start >= DEEPEST_RESULT:
+            raise QueryError(f"Past the first {DEEPEST_RESULT:,} results, go on with Next, or with `after` in the API.")
+        window = window._replace(size=DEEPEST_RESULT - window.start)
+    with queueing.turn(is_heavy=search.is_heavy):
+        if gate := _last_gates.get(reader):
+            found = find_pages(search, filters, gate, window)
+            stamp, results = rows.read(reader, search, found.page_ids, hit_limit)
+        if not gate or stamp != gate.stamp:
+            gate = _last_gates[reader] = reader.gate()
+            found = find_pages(search, filters, gate, window)
+            _, results = rows.read(reader, search, found.page_ids, hit_limit)
+    has_more = 0 < len(found.page_ids) == window.size and window.start + window.size < found.total
+    after = found.page_ids[-1] if has_more and not window.is_grouped else None
+    return Results(results, found.total, found.undated, found.is_partial, after)
 
 
-def pages_with_hits_around(reader: Reader, query: Query, filters: Filters, page: Page) -> tuple[int | None, int | None]:
-    """The numbers of the nearest pages of the same source that match, before and after this one."""
-    found = find_pages(query, replace(filters, source_id=page.source_id), reader.gate(), 0, DEEPEST_RESULT)
-    numbers = reader.pages().filter(id__in=found.page_ids).values_list("number", flat=True)
-    return (
-        max((number for number in numbers if number < page.number), default=None),
-        min((number for number in numbers if number > page.number), default=None),
-    )
+def numbers_with_hits(reader: Reader, search: Search, filters: Filters) -> list[int]:
+    """The numbers of all pages that match, in order. The filters are to name one source."""
+    numbers: list[int] = []
+    gate, window = reader.gate(), Window(DEEPEST_RESULT, order="source")
+    with queueing.turn(is_heavy=search.is_heavy):
+        while True:
+            page_ids = find_pages(search, filters, gate, window).page_ids
+            numbers += reader.pages().filter(id__in=page_ids).values_list("number", flat=True)
+            if len(page_ids) < window.size:
+                return sorted(numbers)
+            window = window._replace(after=page_ids[-1])

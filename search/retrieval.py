@@ -1,29 +1,48 @@
 """Asks OpenSearch which pages match."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from search import engine, index
+from search import compiling, engine, index
+from search.compiling import Clause, any_of
 from search.gate import Gate
-from search.query import Phrase, Query
+from search.query import QueryError
+from search.searching import Search
 
 DEEPEST_RESULT = 10_000
 _TIME_LIMIT = "5s"
 _CANCEL_AFTER = "?cancel_after_time_interval=8s"
-_MOST_FORMS_UNWATCHED = 8
-_EXACT_FIRST = 1000  # more than any score
-
-Clause = dict[str, Any]
+_MOST_FORMS_UNWATCHED = 50
 _UNDATED: Clause = {"bool": {"must_not": {"exists": {"field": "year_from"}}}}
+# Each ends with the page's id, which breaks ties and is also how the answer names its pages.
+ORDERS: dict[str, list[Any]] = {
+    "relevance": ["_score", "page"],
+    "date": ["year_from", "shelf", "rank", "page"],
+    "newest": [{"year_to": "desc"}, "shelf", "rank", "page"],
+    "source": ["shelf", "rank", "page"],
+}
 
 
 @dataclass(frozen=True)
 class Filters:
     year_from: int | None = None
     year_to: int | None = None
-    source_id: int | None = None
-    collection_id: int | None = None
     only_undated: bool = False
+    terms: Mapping[str, int | str] = field(default_factory=dict)
+    """By the index's field: source, collections, kind, place or language."""
+
+
+class Window(NamedTuple):
+    """A part of the list of results."""
+
+    size: int
+    start: int = 0
+    order: str = "relevance"
+    after: int | None = None
+    """The id of the page before it, in place of `start`."""
+    is_grouped: bool = False
+    """Each source's first page only."""
 
 
 class Found(NamedTuple):
@@ -34,62 +53,62 @@ class Found(NamedTuple):
     is_partial: bool
 
 
-def find_pages(query: Query, filters: Filters, gate: Gate, start: int, size: int) -> Found:
-    body: Clause = {
-        "query": {"bool": {**_text(query), **_limits(filters, gate)}},
-        "from": start,
-        "size": size,
-        "track_total_hits": True,
-        "stored_fields": "_none_",
-        "docvalue_fields": ["page"],
-        "timeout": _TIME_LIMIT,
-    }
-    if period := _period(filters):
-        body["post_filter"] = {"bool": {"filter": period}}
+def find_pages(search: Search, filters: Filters, gate: Gate, window: Window) -> Found:
+    query = {"bool": {**compiling.ranked(search), **limits(filters, gate)}}
+    body: Clause = {"query": query, "size": window.size, "track_total_hits": True, "sort": ORDERS[window.order]}
+    if window.after is not None:
+        # A cursor that held the score would tell how common a word is in closed sources.
+        marks = ask(search, {**body, "size": 1, "post_filter": {"ids": {"values": [window.after]}}})["hits"]["hits"]
+        if not marks:
+            raise QueryError("The list has changed since this link was made. Go to its start.")
+        body["search_after"] = marks[0]["sort"]
+    elif window.start:
+        body["from"] = window.start
+    if window.is_grouped:
+        body["collapse"] = {"field": "source"}
+    if years := period(filters):
+        body["post_filter"] = {"bool": {"filter": years}}
         body["aggs"] = {"undated": {"filter": _UNDATED}}
-    # The timeout is not heeded while a query is being built, which only a long one spends time on.
-    is_long = sum(len(forms) for phrase in query.phrases for forms in phrase) > _MOST_FORMS_UNWATCHED
-    answer = engine.post(f"/{index.alias()}/_search{_CANCEL_AFTER * is_long}", body)
+    answer = ask(search, body)
     return Found(
-        [hit["fields"]["page"][0] for hit in answer["hits"]["hits"]],
+        [hit["sort"][-1] for hit in answer["hits"]["hits"]],
         answer["hits"]["total"]["value"],
-        answer["aggregations"]["undated"]["doc_count"] if period else 0,
-        answer["timed_out"] or answer["_shards"]["failed"] > 0,
+        answer["aggregations"]["undated"]["doc_count"] if years else 0,
+        is_partial(answer),
     )
 
 
-def _text(query: Query) -> Clause:
-    wanted = [_any([_phrase(phrase) for phrase in term]) for term in query.terms]
-    if all(len(forms) == 1 for phrase in query.phrases for forms in phrase):
-        return {"must": wanted}
-    as_typed = [_any([_phrase(tuple(forms[:1] for forms in phrase)) for phrase in term]) for term in query.terms]
-    exact = {"constant_score": {"filter": {"bool": {"filter": as_typed}}, "boost": _EXACT_FIRST}}
-    return {"must": wanted, "should": exact}
+def aggregate(search: Search, filters: Filters, gate: Gate, aggregations: Clause, *, in_period: bool = True) -> Any:
+    """Counts among the pages that match."""
+    within = limits(filters, gate)
+    within["filter"] += [compiling.clause(search.query.root, search.forms), *(period(filters) if in_period else ())]
+    return ask(search, {"query": {"bool": within}, "size": 0, "track_total_hits": False, "aggs": aggregations})
 
 
-def _any(clauses: list[Clause]) -> Clause:
-    return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}
+def ask(search: Search, body: Clause) -> Any:
+    # The timeout is not heeded while a query is being built, which only a long one spends time on.
+    is_long = sum(map(len, search.forms.values())) > _MOST_FORMS_UNWATCHED
+    body |= {"stored_fields": "_none_", "timeout": _TIME_LIMIT}
+    return engine.post(f"/{index.alias()}/_search{_CANCEL_AFTER * is_long}", body)
 
 
-def _phrase(phrase: Phrase) -> Clause:
-    return {"match_phrase": {"text": " ".join("|".join(forms) for forms in phrase)}}
+def is_partial(answer: Any) -> bool:
+    return bool(answer["timed_out"] or answer["_shards"]["failed"])
 
 
-def _limits(filters: Filters, gate: Gate) -> Clause:
-    within: list[Clause] = [_any([{"term": {"rule": rule}} for rule in gate.rules or [0]])]
-    for field, value in (("source", filters.source_id), ("collections", filters.collection_id)):
-        if value is not None:
-            within.append({"term": {field: value}})
+def limits(filters: Filters, gate: Gate) -> Clause:
+    within: list[Clause] = [any_of([{"term": {"rule": rule}} for rule in gate.rules or [0]])]
+    within += [{"term": {name: value}} for name, value in filters.terms.items()]
     if filters.only_undated:
         within.append(_UNDATED)
     withheld = (("_id", gate.withheld_pages), ("source", gate.withheld_sources))
     return {
         "filter": within,
-        "must_not": [{"terms": {field: list(map(str, ids))}} for field, ids in withheld if ids],
+        "must_not": [{"terms": {name: list(map(str, ids))}} for name, ids in withheld if ids],
     }
 
 
-def _period(filters: Filters) -> list[Clause]:
+def period(filters: Filters) -> list[Clause]:
     """A page's years need only overlap those asked for."""
     bounds = (("year_to", "gte", filters.year_from), ("year_from", "lte", filters.year_to))
-    return [{"range": {field: {side: year}}} for field, side, year in bounds if year is not None]
+    return [{"range": {name: {side: year}}} for name, side, year in bounds if year is not None]

@@ -9,7 +9,7 @@ from search.excerpts import Hit, excerpt
 from search.gate import GATE_STATE, Reader
 from search.hits import Match
 from search.packing import Outline, Range
-from search.query import Query
+from search.searching import Search
 from search.transcript import Transcript
 
 _MOST_BUCKETS = 8  # More are read faster as one.
@@ -67,15 +67,15 @@ class _Wanted(NamedTuple):
     matches: list[Match]
 
 
-def read(reader: Reader, query: Query, page_ids: list[int], hit_limit: int) -> tuple[str, list[Result]]:
+def read(reader: Reader, search: Search, page_ids: list[int], hit_limit: int) -> tuple[str, list[Result]]:
     """The gate's stamp now, and the results in the order given."""
-    buckets = postings.buckets(query.forms)
+    buckets = postings.buckets(form for forms in search.forms.values() for form in forms)
     parameters = map(database.array, (reader.audiences, page_ids, buckets if len(buckets) <= _MOST_BUCKETS else ()))
     rows = database.hot_rows(_PAGES, *parameters)
     results: list[Result] = []
     wanted: list[_Wanted] = []
     for _, tokens, packed, version, page_id, slug, title, number, original, period, is_local, remote in rows:
-        count, matches = hits.find(query, tokens or b"", hit_limit)
+        count, matches = hits.find(search, tokens or b"", hit_limit)
         if not count:  # The page has changed, and the index has yet to hear of it.
             continue
         result = Result(
@@ -96,7 +96,7 @@ def read(reader: Reader, query: Query, page_ids: list[int], hit_limit: int) -> t
         else:
             _show(result, packing.unpack(packed), matches)
     if wanted and not _show_passages(wanted):
-        return read(reader, query, page_ids, hit_limit)
+        return read(reader, search, page_ids, hit_limit)
     return rows[0][0].decode(), results
 
 
@@ -106,7 +106,7 @@ def _passages(result: Result, version: int, outline: Outline, matches: list[Matc
     for match in matches:
         cut = outline.around(match.first_word, match.last_word)
         near = []
-        if pieces and cut.first <= pieces[-1].cut.end:
+        if pieces and cut.first <= pieces[-1].cut.end and match > pieces[-1].matches[-1]:
             near = pieces.pop().matches
             cut = outline.around(near[0].first_word, match.last_word)
         pieces.append(_Wanted(result, version, outline, cut, [*near, match]))

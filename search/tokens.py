@@ -8,8 +8,8 @@ wherever it stands and can be cached.
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import compress, count, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ import numpy as np
 
 from search import folding, postings
 from search.postings import MOST_FURTHER_WORDS, PART_SHIFT, POSITION_BITS, WHOLE_WORD, WORD_SHIFT, key
-from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, STARTS_ROW, Span, Transcript
+from search.spellings import patronymics
+from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, STARTS_BLOCK, STARTS_ROW, Span, Transcript
 
 VERSION = 1
 """Raise it when the same transcript would give other tokens; stored pages are then tokenized again."""
@@ -46,10 +47,17 @@ _Encoded = tuple[str, bytes]
 class _PlainWords(dict[str, _Encoded]):
     """A cache. Nine words in ten have been seen before, and a dict finds them twice as fast as lru_cache."""
 
+    def __init__(self) -> None:
+        self.endings: set[str] = set()
+        """The words that may be the second half of a patronymic."""
+
     def __missing__(self, word: str) -> _Encoded:
         if len(self) > _MOST_CACHED:
             self.clear()
-        encoded = self[word] = _encode(_positions(word))
+        positions = _positions(word)
+        if positions and patronymics.is_ending(positions[0][0][0]):
+            self.endings.add(word)
+        encoded = self[word] = _encode(positions)
         return encoded
 
 
@@ -85,15 +93,12 @@ def _encode(positions: list[_Position], *, shares_first: bool = False) -> _Encod
             text += (" " if steps & NEXT_POSITION else "|") + form
             entries += _ENTRY(key(form) | fields | steps)
             steps = 0
-            if not form.isascii() and (plain := folding.unmarked(form)) != form:
-                text += f"|{folding.UNMARKED}{plain}"
-                entries += _ENTRY(key(folding.UNMARKED + plain) | fields)
         steps |= NEXT_POSITION
     return text, entries or _ENTRY(NEXT_WORD)  # A word with no forms is still counted.
 
 
 def _encode_special_words(transcript: Transcript, words: list[str]) -> Iterable[tuple[int, _Encoded]]:
-    """Encodes the words that are broken over lines or have other readings."""
+    """Encodes the words that are broken over lines, are half a patronymic or have other readings."""
     special: dict[int, list[_Position]] = {}
     continued: set[int] = set()
 
@@ -117,9 +122,27 @@ def _encode_special_words(transcript: Transcript, words: list[str]) -> Iterable[
         pieces[0].append((whole, fields))
         if not flags & COMPOUND:
             continued.update(range(first + 1, last + 1))
+    for second in _second_halves(transcript, words):
+        halves = positions(second - 1)[-1:] + positions(second)[:1]
+        if all(len(half) == 1 for half in halves) and (joined := patronymics.joined(halves[0][0][0], halves[1][0][0])):
+            halves[0].append((joined, halves[0][0][1] | 1))
+            continued.add(second)
     for alternative in transcript.details.alternatives:
         _stack(alternative, [positions(alternative.word + n) for n in range(alternative.count)])
     return [(word, _encode(held, shares_first=word in continued)) for word, held in special.items()]
+
+
+def _second_halves(transcript: Transcript, words: list[str]) -> Iterator[int]:
+    """Where "Mons Datter" may stand. Not "hans Datter", nor a name with "Datter" in the next cell."""
+    for second in compress(count(), map(_plain_words.endings.__contains__, words)):
+        first, line = words[second - 1], transcript.line_of(second)
+        is_apart = transcript.starts[line] == second and (
+            not line
+            or transcript.flags[line] & (STARTS_BLOCK | STARTS_ROW)
+            or transcript.details.cells.get(line) != transcript.details.cells.get(line - 1)
+        )
+        if not is_apart and first.istitle() and first[-1].isalpha():
+            yield second
 
 
 def _runs_on(breaks: dict[int, int], word: int, part_count: int) -> bool:

@@ -8,7 +8,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 
 // Error pages come whole, and a request that got no answer should fail where the reader can see it.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status > 400) {
+  if (detail.xhr.status > 400 && detail.xhr.status !== 429) {
     detail.shouldSwap = false;
     location.assign(detail.xhr.responseURL);
   }

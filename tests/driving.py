@@ -16,9 +16,11 @@ from django.test import Client
 from indexer.geometry.placing import place
 from indexer.serving import serve
 from portal.models import User
-from search import database, hits, index, query
+from search import database, hits, index, parsing, query, searching
 from search.engine import client
 from search.excerpts import excerpt
+from search.models import Equivalence
+from search.spellings import learning
 from tests import files
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
@@ -34,6 +36,8 @@ def empty_the_archive():
     tables += "indexer_upload_sources indexer_upload search_delivery search_page search_source search_collection"
     for table in tables.split():
         database.rows(f"DELETE FROM {table}")
+    Equivalence.objects.all().delete()
+    learning.start_again()
     User.objects.all().delete()
     index.refresh()
     client().delete_by_query(index=index.alias(), body={"query": {"match_all": {}}}, refresh=True)
@@ -84,10 +88,15 @@ def texts(slug):
     return ["\n".join(line["text"] for line in page(slug, n + 1)["lines"]) for n in range(count)]
 
 
-def hits_in(xml, text, *, canvas=None, exact=False):
-    """The hits on one page, with no service involved."""
+def as_typed(text):
+    parsed = parsing.parse(text)
+    return searching.Search(parsed, {word: (word.form,) for word in query.words_of(parsed.root)})
+
+
+def hits_in(xml, text, *, canvas=None):
+    """The exact hits on one page, with no service involved."""
     transcript, _ = place(files.reading(xml), canvas)
-    matches = hits.find(query.parse(text, exact=exact), serve(transcript).stored.tokens)
+    matches = hits.find(as_typed(text), serve(transcript).stored.tokens)
     return [excerpt(transcript, match) for match in matches.first]
 
 

@@ -16,7 +16,7 @@ from search.models import AccessRule, Collection, FormerSlug, Source, Work
 
 _PLAIN_FIELDS = ("reference", "creator", "place", "language", "kind", "rights", "credit", "note")
 _SHOWN = ("slug", "title", "period", "rule_id", "lineage", *_PLAIN_FIELDS)
-_INDEXED = ("rule_id", "year_from", "year_to", "lineage")
+_INDEXED = ("rule_id", "year_from", "year_to", "lineage", "title", "kind", "place", "language")
 
 
 @transaction.atomic

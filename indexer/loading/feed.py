@@ -8,6 +8,7 @@ from opensearchpy import OpenSearchException
 from indexer.work import queue
 from search import index
 from search.models import Work
+from search.spellings import learning
 
 _BATCH_BYTES = 1_000_000
 _MOST_UNDER_WAY = 3
@@ -17,7 +18,7 @@ class Feed:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2)
         self._waiting: list[index.Write] = []
-        self._sent: deque[tuple[list[int], Future[dict[int, str]]]] = deque()
+        self._sent: deque[tuple[list[index.Write], Future[dict[int, str]]]] = deque()
 
     def add(self, writes: list[index.Write]) -> None:
         self._waiting += writes
@@ -38,13 +39,15 @@ class Feed:
         writes, self._waiting = self._waiting, []
         if writes:
             index.alias()  # It is looked up in the database once, and that is for this thread to do.
-            self._sent.append(([write.page_id for write in writes], self._threads.submit(index.write, writes)))
+            self._sent.append((writes, self._threads.submit(index.write, writes)))
 
     def _settle(self) -> None:
-        page_ids, sent = self._sent.popleft()
+        writes, sent = self._sent.popleft()
+        page_ids = [write.page_id for write in writes]
         try:
             failed = set(sent.result())
         except OpenSearchException:
             failed = set(page_ids)
+        learning.learn(writes)
         queue.finish(Work.Stage.INDEX, {page_id: 1 for page_id in page_ids if page_id not in failed})
         queue.release(Work.Stage.INDEX, list(failed))

@@ -6,6 +6,7 @@ from django.db.models import F
 from psycopg.types.json import Jsonb
 
 from indexer.geometry.placing import Canvas
+from indexer.loading import ranking
 from indexer.loading.preparing import Known, Prepared, ScanFile
 from indexer.work import queue
 from search import database, index, periods
@@ -13,6 +14,7 @@ from search.models import Delivery, Page, Source, Text, Work, random_id
 
 _PAGE_COLUMNS = {
     **{"id": "int8", "source_id": "int8", "rule_id": "int8", "version": "int4", "number": "int4"},
+    "rank": "float8",
     **{"width": "int4", "height": "int4", "stem": "text", "file_digest": "int8", "text_digest": "int8"},
     **{"original_number": "int4", "period": "text", "year_from": "int2", "year_to": "int2"},
     **{"scan_origin": "text", "scan_stamp": "text", "scan_digest": "int8", "scan_orientation": "int2"},
@@ -55,12 +57,15 @@ def add(source: Source, pages: list[Prepared], first_number: int) -> tuple[list[
         assert page.served
         columns = _columns(page)
         *plain, remote = columns.values()
-        rows.append((page_id, source.id, source.rule_id, 1, number, *page.canvas, *plain, remote and Jsonb(remote)))
+        rows.append(
+            (page_id, source.id, source.rule_id, 1, number, number, *page.canvas, *plain, remote and Jsonb(remote))
+        )
         texts.append((page_id, *page.served.stored))
         if page.delivered:
             deliveries.append((page_id, page.delivered))
         years = columns["year_from"], columns["year_to"]
-        writes.append(index.put(page_id, 1, source.rule_id, source, years, page.served.index_rows))
+        placed = index.Placed(page_id, 1, source.rule, *years, number, page.served.has_table)
+        writes.append(index.put(placed, source, page.served.index_rows))
         work += [(page_id, stage) for stage in _stages(page, None)]
     database.copy("search_page", _PAGE_COLUMNS, rows)
     database.copy("search_text", _TEXT_COLUMNS, texts)
@@ -96,6 +101,14 @@ def renumber(ids: list[int]) -> int:
            WHERE p.id = o.id AND p.number <> place RETURNING 1""",
         [ids],
     )
+    ranks = dict(database.rows("SELECT id, rank FROM search_page WHERE id = ANY(%s::bigint[])", [ids]))
+    if new := {ids[place]: rank for place, rank in ranking.repaired([ranks[id_] for id_ in ids]).items()}:
+        database.rows(
+            """UPDATE search_page p SET rank = new.rank, version = version + 1
+               FROM unnest(%s::bigint[], %s::float8[]) AS new (id, rank) WHERE p.id = new.id""",
+            [list(new), list(new.values())],
+        )
+        queue.ask(Page.objects.filter(id__in=new), Work.Stage.INDEX)
     return len(moved)
 
 

@@ -11,6 +11,7 @@ from indexer.loading.pool import CORES
 from indexer.work import queue, stages
 from search import database, index, tokens
 from search.models import Installation, Page, Work
+from search.spellings import learning
 
 
 def prepare_index() -> None:
@@ -19,6 +20,7 @@ def prepare_index() -> None:
         is_missing = not index.exists()
         if is_missing or Installation.objects.get().tokens_version != tokens.VERSION:
             with transaction.atomic():
+                learning.start_again()
                 queue.ask(Page.objects.all(), Work.Stage.INDEX)
                 Installation.objects.update(tokens_version=tokens.VERSION)
         if is_missing:

@@ -11,6 +11,7 @@ from indexer.serving import serve
 from indexer.work import queue
 from search import index
 from search.models import Page, Text, Work
+from search.spellings import learning
 
 logger = logging.getLogger(__name__)
 _INDEX_BATCH = 200
@@ -47,18 +48,23 @@ def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
 
 
 def _index(versions: dict[int, int]) -> dict[int, str]:
-    texts = list(Text.objects.filter(page__in=versions).select_related("page__source"))
+    texts = list(Text.objects.filter(page__in=versions).select_related("page__source", "page__rule"))
     writes = []
     for text in texts:
         page, served = text.page, serve(text.transcript)
         if served.stored.tokens != bytes(text.tokens):  # The tokenizer has changed.
             Text.objects.filter(page=page, packed=text.packed).update(**served.stored._asdict())
-        years = page.year_from, page.year_to
-        writes.append(index.put(page.id, page.version, page.rule_id, page.source, years, served.index_rows))
+        placed = index.Placed(
+            page.id, page.version, page.rule, page.year_from, page.year_to, page.rank, served.has_table
+        )
+        writes.append(index.put(placed, page.source, served.index_rows))
     for page_id in versions.keys() - {text.page_id for text in texts}:
         pyramid.discard(page_id)
         writes.append(index.delete(page_id, versions[page_id]))
     errors = index.write(writes)
+    learning.learn(writes)
+    if len(texts) < len(versions):
+        learning.forget_removed_sources()
     # The gate lets withheld pages through as soon as their work is gone.
     if len(versions) < _INDEX_BATCH or Work.objects.filter(page_id__in=versions, withholds=True).exists():
         index.refresh()

@@ -9,7 +9,7 @@ class Search(NamedTuple):
 
 
 SEARCHES = (
-    Search("sample-fjelberg-1883", '"Af Fjælbergs Thinglag"'),
+    Search("sample-fjelberg-1883", '"av Fjelbergs tinglag"'),
     Search("sample-fjelberg-1883", "Haugen"),
     Search("sample-vejlby-1824", '"Maren Jensdatter"'),
     Search("sample-karlstad-1868", "spannmål"),

@@ -25,7 +25,7 @@ class Supervisor:
         self.port = port
         self.address = f"http://127.0.0.1:{port or 8000}"
         web = ["granian", "--interface=wsgi", "--host=127.0.0.1", f"--port={port}", "--no-ws", "--http=1"]
-        web += [f"--workers={min(CORES, _MOST_WEB_PROCESSES)}", "--blocking-threads=4", "--backpressure=256"]
+        web += [f"--workers={min(CORES, _MOST_WEB_PROCESSES)}", "--blocking-threads=8", "--backpressure=256"]
         web += ["--respawn-failed-workers", "--workers-kill-timeout=2", "portal.wsgi:application"]
         work = ["celery", "--app=portal.celery", "worker", "--beat", f"--schedule={home.RUN / 'schedule'}"]
         work += [

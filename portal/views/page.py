@@ -1,6 +1,7 @@
 """One page: its scan beside its transcription, with the hits marked in both."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -72,12 +73,15 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
-    count, matches = hits.find(asked.query, bytes(page.text.tokens))
+    count, matches = hits.find(asked.search, bytes(page.text.tokens))
     wanted = asked.get("hit")
     current = count if wanted == "last" else min(max(int(wanted[:9]) if wanted.isdecimal() else 1, 1), count)
     earlier = later = None
     with suppress(OpenSearchException):  # The page can be read while search is away.
-        earlier, later = results.pages_with_hits_around(asked.reader, asked.query, asked.filters(), page)
+        filters = replace(asked.filters, terms={"source": page.source_id})
+        numbers = results.numbers_with_hits(asked.reader, asked.search, filters)
+        earlier = max((number for number in numbers if number < page.number), default=None)
+        later = min((number for number in numbers if number > page.number), default=None)
     slug = page.source.slug
     earlier_page, later_page = _address(request, slug, earlier, "last"), _address(request, slug, later)
     return {

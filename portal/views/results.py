@@ -9,12 +9,13 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from iiif.scans import Scan
-from portal.asking import Asked
+from portal.asking import NARROWING, Asked
 from portal.sample.searches import SEARCHES
-from portal.views import sources
+from portal.views import narrowing, sources
 from portal.views.rendering import render_page
 from portal.views.strips import strips
 from search.gate import Reader, reader_of
+from search.models import public_id
 from search.query import QueryError
 from search.retrieval import DEEPEST_RESULT
 from search.rows import Result
@@ -23,12 +24,18 @@ _PAGE_SIZE = 20
 _HITS_SHOWN = 2
 _MOST_CHOICES = 200
 _NEWEST_SHOWN = 8
+_KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "sort", "group")
 
 
 def search(request: HttpRequest) -> HttpResponse:
     reader = reader_of(request)
     asked = Asked(reader, request.GET.dict())
-    context: dict[str, Any] = {"asked": asked, "choices": _source_choices(asked)}
+    context: dict[str, Any] = {
+        "asked": asked,
+        "choices": _source_choices(asked),
+        "is_exact": asked.is_on("exact"),
+        "kept": [(name, asked.get(name)) for name in _KEPT_BY_A_NEW_SEARCH if asked.get(name)],
+    }
     if not asked.text:
         newest = list(reader.sources().order_by("-id")[:_NEWEST_SHOWN])[::-1]
         present = set(reader.sources().filter(slug__in=[one.slug for one in SEARCHES]).values_list("slug", flat=True))
@@ -38,30 +45,63 @@ def search(request: HttpRequest) -> HttpResponse:
         }
         return render_page(request, "home.html", {**context, "coverage": _coverage(reader)})
     try:
-        found = asked.search(size=_PAGE_SIZE, hit_limit=_HITS_SHOWN)
+        return render_page(request, "results.html", context | _results(asked))
     except QueryError as error:
-        return render_page(request, "results.html", {**context, "problem": error}, status=400)
-    last_page = math.ceil(min(found.total, DEEPEST_RESULT) / _PAGE_SIZE)
-    marking = urlencode({name: asked.get(name) for name in request.GET if asked.get(name)})
-    context |= {
+        return render_page(request, "results.html", {**context, "problem": error}, status=error.status)
+
+
+def _results(asked: Asked) -> dict[str, Any]:
+    found = asked.results(size=_PAGE_SIZE, hit_limit=_HITS_SHOWN)
+    facets, spellings = asked.overview()
+    listed = min(facets.sources, DEEPEST_RESULT) if asked.is_grouped else found.total
+    last_page, by_source = math.ceil(listed / _PAGE_SIZE), asked.pages_by_source(found)
+    marking = urlencode({name: asked.get(name) for name in asked.parameters if asked.get(name)})
+    is_narrowed = any(map(asked.get, NARROWING))
+    context = {
         "found": found,
-        "results": [_shown(result, marking) for result in found.results],
+        "results": [
+            _shown(result, marking) | {"source_pages": by_source.get(result.slug, 0)} for result in found.results
+        ],
+        "source_count": facets.sources,
+        "is_partial": found.is_partial or facets.is_partial,
         "first": (asked.page - 1) * _PAGE_SIZE + 1,
         "last_page": last_page,
-        "is_cut_off": found.total > DEEPEST_RESULT and asked.page == last_page,
-        "is_filtered": any(asked.get(name) for name in ("periodFrom", "periodTo", "source", "archive", "undated")),
-        "coverage": None if found.results else _coverage(reader),
+        "after": public_id(found.after) if found.after and asked.page * _PAGE_SIZE >= DEEPEST_RESULT else None,
+        "is_deep": (asked.page - 1) * _PAGE_SIZE > DEEPEST_RESULT,
+        "is_cut_off": asked.is_grouped and facets.sources > DEEPEST_RESULT and asked.page == last_page,
+        "spellings": narrowing.spellings(asked, spellings),
+        "chosen": narrowing.chosen(asked),
+        "orders": narrowing.orders(asked),
+        "regrouped": narrowing.address(asked, group=None if asked.is_grouped else "source"),
+        "decades": narrowing.decades(asked, facets),
+        "groups": narrowing.groups(asked, facets),
+        "strip": narrowing.strip(asked),
+        "unfiltered": is_narrowed and narrowing.address(asked, **dict.fromkeys(NARROWING)),
     }
-    return render_page(request, "results.html", context)
+    if not found.total:
+        near = [
+            narrowing.Link(text, narrowing.address(asked, s=text, off=None), n) for text, n in asked.near_searches()
+        ]
+        context |= {"near": near, "coverage": _coverage(asked.reader)}
+    return context
 
 
 def _shown(result: Result, marking: str) -> dict[str, Any]:
     scan = Scan.find(result.page_id, result.shown[0].transcript.canvas, result.has_local_scan, result.remote_scan)
+    url = f"{reverse('page', args=[result.slug, result.number])}?{marking}"
+    numbers = {one.match.number for one in result.shown}
     return {
         "page": result,
-        "url": f"{reverse('page', args=[result.slug, result.number])}?{marking}",
-        "hits": [(hit, strips(scan, transcript, match) if scan else []) for transcript, match, hit in result.shown],
-        "more": result.hit_count - len(result.shown),
+        "hits": [
+            {
+                "hit": hit,
+                "url": url + f"&hit={match.number}" * (match.number > 1),
+                "strips": strips(scan, transcript, match) if scan else [],
+            }
+            for transcript, match, hit in result.shown
+        ],
+        "more": result.hit_count - len(numbers),
+        "more_url": f"{url}&hit={min({*range(1, len(numbers) + 2)} - numbers)}",
         "has_scan": scan is not None,
     }
 

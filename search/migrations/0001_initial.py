@@ -1,6 +1,8 @@
 import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.db.models.deletion
 import django.db.models.functions.datetime
+import django.db.models.functions.text
 from django.db import migrations, models
 
 import search.models
@@ -44,6 +46,10 @@ class Migration(migrations.Migration):
                 ("version", models.IntegerField(default=1, help_text="Raised by each change, and sent to the index.")),
                 ("number", models.IntegerField()),
                 (
+                    "rank",
+                    models.FloatField(help_text="Rises with the number, but seldom changes. The index sorts by it."),
+                ),
+                (
                     "original_number",
                     models.IntegerField(help_text="Its place in the whole that it was taken from.", null=True),
                 ),
@@ -85,6 +91,10 @@ class Migration(migrations.Migration):
                 ("id", models.BigIntegerField(default=search.models.random_id, primary_key=True, serialize=False)),
                 ("tokens_version", models.IntegerField(default=0)),
                 ("withholdings", models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")),
+                (
+                    "vocabulary_epoch",
+                    models.BigIntegerField(db_default=0, help_text="Changed whenever spellings are deleted."),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -138,6 +148,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Equivalence",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("forms", django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None)),
+                (
+                    "keys",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), editable=False, size=None),
+                ),
+            ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(fastupdate=False, fields=["keys"], name="equivalents")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Source",
@@ -201,6 +227,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Spelling",
+            fields=[
+                ("form", models.TextField(db_collation="C", primary_key=True, serialize=False)),
+                ("key", models.TextField(db_collation="C")),
+                ("pages", models.IntegerField(help_text="Roughly, on how many public pages it has been seen.")),
+                ("source_id", models.BigIntegerField(help_text="One source that has it.")),
+            ],
+            options={
+                "indexes": [
+                    models.Index(django.db.models.functions.text.Length("key"), models.F("key"), name="key_starts"),
+                    models.Index(
+                        django.db.models.functions.text.Length("key"),
+                        django.db.models.functions.text.Reverse("key"),
+                        name="key_ends",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Work",

@@ -2,12 +2,12 @@
 
 import pytest
 
-from search import folding, hits, index, query
+from search import folding, hits, index
 from search.engine import client
 from search.hyphens import HYPHENS
 from search.models import Page, Source, Text
 from search.transcript import BROKEN
-from tests.driving import ingest
+from tests.driving import as_typed, ingest
 
 # Sources, pages, and pages with a scan.
 CORPUS = {
@@ -59,7 +59,7 @@ def test_it_loads_and_no_shown_word_is_missing_from_the_search(archive, shared, 
     for text in texts[:: len(texts) // 120 + 1]:
         assert text.transcript.transform
         words, tokens = list(shown_words(text.transcript)), bytes(text.tokens)
-        marked = {part: hits.find(query.parse(part, exact=True), tokens).first for part in {part for *_, part in words}}
+        marked = {part: hits.find(as_typed(part), tokens).first for part in {part for *_, part in words}}
         assert [
             part for first, last, part in words if not any(first <= match.first_word <= last for match in marked[part])
         ] == []

@@ -28,7 +28,7 @@ def test_hits_are_those_of_the_whole_page(archive, tmp_path):
     xml = files.alto(long_text(1))
     ingest(files.write(tmp_path, {"1.xml": xml}), "--language", "no")
     for typed in ["ole", "thinglag", '"ole olsen"', "haugen skifte", " ".join(f"ord{n}" for n in range(30))]:
-        whole = hits_in(xml, typed, exact=True)
+        whole = hits_in(xml, typed)
         results = search(typed, hits=100, exact=1)["results"]
         assert [result["hit_count"] for result in results] == [len(whole)] * bool(whole)
         assert [hit for result in results for hit in result["hits"]] == msgspec.json.decode(

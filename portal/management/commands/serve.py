@@ -12,6 +12,7 @@ from portal import assets
 from portal.management.terminal import TerminalReport
 from portal.services import home
 from portal.services.supervisor import Supervisor
+from search.spellings import lexicon
 
 
 class Command(BaseCommand):
@@ -26,6 +27,7 @@ class Command(BaseCommand):
         supervisor = Supervisor(given["port"])
         with supervisor.claim():
             assets.collect()
+            lexicon.prepare()
             queue.try_again()
             if given["sample"]:
                 _load_sample()

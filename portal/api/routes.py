@@ -1,98 +1,26 @@
-"""The JSON API. The schemas describe the answers; msgspec writes them, several times faster than validating."""
+"""The JSON API's addresses."""
 
 from typing import Any
-from urllib.parse import quote_plus
 
 import msgspec
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import NinjaAPI, Schema
+from ninja import NinjaAPI
 
+from portal.api import searching
+from portal.api.schemas import Page, Problem, Results, Suggestions
 from portal.asking import Asked
 from search.gate import reader_of
-from search.models import public_id
 from search.query import QueryError
-from search.transcript import Box, Transcript
+from search.transcript import Transcript
 
 api = NinjaAPI(title="Kildesøk", version="1", docs_url=None)
 HEADERS = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
-_MOST = 100
-_SEARCH_PARAMETERS = {
-    "s": ("string", 'Words and "phrases".'),
-    "periodFrom": ("integer", "A page's period must overlap the years from this one on."),
-    "periodTo": ("integer", "A page's period must overlap the years up to this one."),
-    "undated": ("integer", "1: only pages with no date."),
-    "source": ("string", "The slug of a source."),
-    "archive": ("string", "The slug of an archive or series."),
-    "exact": ("integer", "1: accents that are left out are not forgiven."),
-    "page": ("integer", "The page of results, from 1."),
-    "size": ("integer", f"Results a page: 20, at most {_MOST}."),
-    "hits": ("integer", f"Hits shown for each result: 3, at most {_MOST}."),
-}
-
-
-class Problem(Schema):
-    detail: str
-
-
-class Hit(Schema):
-    before: str
-    match: str
-    after: str
-    boxes: list[Box]
-
-
-class Result(Schema):
-    source: str
-    title: str
-    period: str
-    page: int
-    id: str
-    url: str
-    hit_count: int
-    hits: list[Hit]
-
-
-class Results(Schema):
-    total: int
-    undated: int
-    partial: bool
-    results: list[Result]
-
-
-class Word(Schema):
-    text: str
-    box: Box | None
-
-
-class Line(Word):
-    id: str
-    words: list[Word]
-
-
-class Entity(Schema):
-    type: str
-    text: str
-    boxes: list[Box]
-    place: None
-
-
-class Page(Schema):
-    id: str
-    source: str
-    page: int
-    original_number: int | None
-    period: str
-    width: int
-    height: int
-    lines: list[Line]
-    entities: list[Entity]
 
 
 @api.exception_handler(QueryError)
 def bad_query(request: HttpRequest, error: Any) -> HttpResponse:
-    return _answer({"detail": str(error)}, 400)
+    return _answer({"detail": str(error)}, error.status)
 
 
 @api.exception_handler(Http404)
@@ -117,34 +45,19 @@ def unforeseen(request: HttpRequest, error: Any) -> HttpResponse:
                 "description": text,
                 "schema": {"type": kind},
             }
-            for name, (kind, text) in _SEARCH_PARAMETERS.items()
+            for name, (kind, text) in searching.PARAMETERS.items()
         ]
     },
 )
 def search(request: HttpRequest) -> HttpResponse:
     """Finds pages, and the hits on each with their boxes."""
-    return _answer(search_answer(Asked(reader_of(request), request.GET.dict())))
+    return _answer(searching.answer(Asked(reader_of(request), request.GET.dict())))
 
 
-def search_answer(asked: Asked) -> dict[str, Any]:
-    size = asked.number("size", f"The size must be a number from 0 to {_MOST}.", 0, _MOST)
-    hits = asked.number("hits", f"The number of hits must be from 0 to {_MOST}.", 0, _MOST)
-    found = asked.search(size=20 if size is None else size, hit_limit=3 if hits is None else hits)
-    base, marking = settings.BASE_URL, f"s={quote_plus(asked.text)}{'&exact=1' * asked.is_on('exact')}"
-    results = [
-        {
-            "source": one.slug,
-            "title": one.title,
-            "period": one.period,
-            "page": one.number,
-            "id": public_id(one.page_id),
-            "url": f"{base}/sources/{one.slug}/{one.number}/?{marking}",
-            "hit_count": one.hit_count,
-            "hits": [shown.hit for shown in one.shown],
-        }
-        for one in found.results
-    ]
-    return {"total": found.total, "undated": found.undated, "partial": found.is_partial, "results": results}
+@api.get("/suggest", response={200: Suggestions, 400: Problem})
+def suggest(request: HttpRequest, s: str = "") -> HttpResponse:
+    """Completes the last word of `s` from the pages that the reader may see. It takes the search's filters too."""
+    return _answer({"suggestions": searching.counted(Asked(reader_of(request), request.GET.dict()).suggestions())})
 
 
 @api.get("/sources/{slug:slug}/pages/{int:number}", response={200: Page, 404: Problem})

@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import forms
+
+from portal.admin.common import StaffAdmin
+from search import folding
+from search.models import Equivalence
+
+_MOST_WORDS = 30
+
+
+class _WordsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        entries = {entry.strip(): folding.cut(entry) for entry in super().clean(value).replace(";", ",").split(",")}
+        for entry, parts in entries.items():
+            if len(parts) > 1 or any(map(str.isnumeric, entry)):
+                raise forms.ValidationError(f"“{entry}” is not one word without digits. Put commas between the words.")
+        words = list(dict.fromkeys(parts[0] for parts in entries.values() if parts))
+        if not 2 <= len(words) <= _MOST_WORDS:
+            raise forms.ValidationError(f"Give from 2 to {_MOST_WORDS} different words, with commas between them.")
+        return words
+
+
+class _EquivalenceForm(forms.ModelForm[Equivalence]):
+    forms = _WordsField(
+        label="Words",
+        widget=forms.TextInput({"class": "vLargeTextField"}),
+        help_text="Such as: Halden, Fredrikshald. A search for one finds them all, in their old spellings too.",
+    )
+
+
+class EquivalenceAdmin(StaffAdmin):
+    form = _EquivalenceForm
+    search_fields = ["forms"]

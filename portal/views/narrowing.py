@@ -1,0 +1,122 @@
+"""The controls beside a list of results. Each is a link to the same search with one thing changed."""
+
+from collections import Counter
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from portal.asking import MARKING, Asked
+from search import results
+from search.facets import Facets
+from search.models import language_name
+from search.offers import Spelling
+
+_FACETS = {"archive": "Archive", "kind": "Kind", "place": "Place", "language": "Language"}
+_ORDERS = {"": "Best match", "date": "Oldest", "newest": "Newest", "source": "Source order"}
+_SPELLINGS_IN_SIGHT = 8
+_MOST_BARS = 30
+_STRIP_PARTS = 60
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+    pages: int = 0
+    is_on: bool = False
+    share: float = 0
+    """Of the highest bar, in per cent."""
+
+
+def address(asked: Asked, **changes: str | int | None) -> str:
+    """From the start of the list."""
+    parameters = {**asked.parameters, "page": None, "after": None, **changes}
+    return "/?" + urlencode({name: value for name, value in parameters.items() if value})
+
+
+def orders(asked: Asked) -> list[Link]:
+    chosen = asked.get("sort").removeprefix("relevance")
+    return [Link(label, address(asked, sort=order), is_on=order == chosen) for order, label in _ORDERS.items()]
+
+
+def spellings(asked: Asked, found: list[Spelling]) -> list[dict[str, Any]]:
+    """Nothing for a word that stands only as it was typed."""
+
+    def switch(one: Spelling) -> Link:
+        on, off = ([form for form in asked.listed(name) if form != one.form] for name in ("on", "off"))
+        if one.is_on == one.is_likely:
+            (off if one.is_on else on).append(one.form)
+        elif one.is_likely and one.form not in asked.listed("off"):  # A limit has left it out.
+            on.append(one.form)
+        return Link(one.label, address(asked, on=",".join(on), off=",".join(off)), one.pages, one.is_on)
+
+    rows = []
+    for word, group in groupby(found, key=lambda one: one.word):
+        own = sorted(group, key=lambda one: (not one.is_likely, one.form != word))
+        if any(one.form != word or not one.is_on for one in own):
+            links = list(map(switch, own))
+            rest = links[_SPELLINGS_IN_SIGHT:]
+            is_open = any(one.form in asked.listed("on") + asked.listed("off") for one in own[_SPELLINGS_IN_SIGHT:])
+            rows.append({"word": word, "first": links[:_SPELLINGS_IN_SIGHT], "rest": rest, "is_open": is_open})
+    return rows
+
+
+def decades(asked: Asked, facets: Facets) -> list[Link]:
+    """A bar for each, empty ones too, unless an outlier would leave no room for the rest."""
+    if not facets.decades:
+        return []
+    every = range(min(facets.decades), max(facets.decades) + 1, 10)
+    highest, filters = max(facets.decades.values()), asked.filters
+    is_limited = filters.year_from is not None or filters.year_to is not None
+    return [
+        Link(
+            str(start),
+            address(asked, periodFrom=start, periodTo=start + 9, undated=None),
+            pages := facets.decades.get(start, 0),
+            is_limited and (filters.year_from or 0) <= start + 9 and start <= (filters.year_to or 9999),
+            round(100 * pages / highest),
+        )
+        for start in (every if len(every) <= _MOST_BARS else facets.decades)
+    ]
+
+
+def groups(asked: Asked, facets: Facets) -> list[tuple[str, list[Link]]]:
+    listed = []
+    for name, title in _FACETS.items():
+        values = [one for one in facets.values[name] if one.value != asked.get(name)]
+        if values:
+            title = "Series" if name == "archive" and asked.collection else title
+            listed.append((title, [Link(one.label, address(asked, **{name: one.value}), one.pages) for one in values]))
+    return listed
+
+
+def chosen(asked: Asked) -> list[Link]:
+    """What the search is narrowed to, each with the address that lifts it."""
+    labels = {name: asked.get(name) for name in _FACETS} | {"language": language_name(asked.get("language"))}
+    labels |= {"archive": asked.collection.name if asked.collection else ""}
+    labels |= {"source": asked.source.title if asked.source else ""}
+    links = [Link(label, address(asked, **{name: None})) for name, label in labels.items() if label]
+    years = [asked.get(name) for name in ("periodFrom", "periodTo")]
+    if asked.is_on("undated"):
+        links.append(Link("Undated sources", address(asked, undated=None)))
+    elif any(years):
+        links.append(Link("–".join(years), address(asked, periodFrom=None, periodTo=None)))
+    return links
+
+
+def strip(asked: Asked) -> list[Link]:
+    """The source from first page to last, in parts; each that has hits leads to its first."""
+    if not (source := asked.source):
+        return []
+    parts = min(source.page_count, _STRIP_PARTS)
+    numbers = results.numbers_with_hits(asked.reader, asked.search, asked.filters)
+    owners = [(min((number - 1) * parts // source.page_count, parts - 1), number) for number in numbers]
+    counts, firsts, lasts = Counter(part for part, _ in owners), dict(reversed(owners)), dict(owners)
+    marking = {name: asked.get(name) for name in (*MARKING, "source") if asked.get(name)}
+    links = [Link("", "")] * parts
+    for part, pages in counts.items():
+        label = f"Page {firsts[part]}" if pages == 1 else f"{pages} pages from {firsts[part]} to {lasts[part]}"
+        url = reverse("page", args=[source.slug, firsts[part]], query=marking)
+        links[part] = Link(label, url, pages, share=round(100 * pages / max(counts.values())))
+    return links

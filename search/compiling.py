@@ -1,0 +1,58 @@
+"""Writes a query in OpenSearch's language."""
+
+from itertools import permutations
+from typing import Any, assert_never
+
+from search.query import All, Condition, Forms, HasTable, Near, Node, OneOf, Phrase, share_forms
+from search.searching import Search
+
+Clause = dict[str, Any]
+_EXACT_FIRST = 1000  # more than any score
+_PREFERRED_FIRST = 2 * _EXACT_FIRST
+_MOST_SCORED = 12  # Scoring more forms than this costs time, and tells little.
+
+
+def ranked(search: Search) -> Clause:
+    """The parts of a bool query."""
+    root, forms, as_typed = search.query.root, search.forms, search.as_typed
+    boosted = [(clause(node, forms), _PREFERRED_FIRST) for node in search.query.preferred]
+    if as_typed != forms:
+        boosted.append((clause(root, as_typed), _EXACT_FIRST))
+    parts: Clause = {"must": clause(root, forms)}
+    if boosted:
+        parts["should"] = [{"constant_score": {"filter": one, "boost": boost}} for one, boost in boosted]
+    return parts
+
+
+def clause(node: Node, forms: Forms) -> Clause:
+    match node:
+        case Phrase(words) | Near(words) if not all(map(forms.__getitem__, words)):
+            return {"match_none": {}}
+        case Phrase([word]) if len(forms[word]) > _MOST_SCORED:
+            scored, rest = forms[word][:_MOST_SCORED], forms[word][_MOST_SCORED:]
+            return any_of([clause(node, {word: scored}), {"terms": {"text": rest, "boost": 0}}])
+        case Phrase(words):
+            return {"match_phrase": {"text": " ".join(["|".join(forms[word]) for word in words])}}
+        case Near(words, distance):
+            # In any order, Lucene lets one word on the page stand for two that share a form.
+            is_ordered = share_forms(node, forms)
+            orders = dict.fromkeys(permutations(words)) if is_ordered else [words]
+            spans = ([_span(forms[word]) for word in order] for order in orders)
+            return any_of([{"span_near": {"clauses": one, "slop": distance, "in_order": is_ordered}} for one in spans])
+        case All(parts):
+            return {"bool": {"must": [clause(part, forms) for part in parts]}}
+        case OneOf(parts):
+            return any_of([clause(part, forms) for part in parts])
+        case Condition(part, holds):
+            return {"bool": {"filter" if holds else "must_not": clause(part, forms)}}
+        case HasTable():
+            return {"term": {"has_table": True}}
+    assert_never(node)
+
+
+def any_of(clauses: list[Clause]) -> Clause:
+    return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}
+
+
+def _span(forms: tuple[str, ...]) -> Clause:
+    return {"span_or": {"clauses": [{"span_term": {"text": form}} for form in forms]}}

@@ -1,0 +1,67 @@
+"""What the pages that match have in common: their decades, archives, kinds, places and languages."""
+
+from typing import NamedTuple
+
+from search import queueing, retrieval
+from search.gate import Gate
+from search.models import Collection, Source, language_name
+from search.retrieval import Filters
+from search.searching import Search
+
+DESCRIBED = ("kind", "place", "language")
+_MOST_VALUES = 12
+_MOST_COLLECTIONS = 500
+
+
+class Value(NamedTuple):
+    value: str
+    label: str
+    pages: int
+
+
+class Facets(NamedTuple):
+    decades: dict[int, int]
+    """Whatever period is chosen. A page counts in each decade that its period touches."""
+    values: dict[str, list[Value]]
+    sources: int
+    is_partial: bool
+
+
+def count(search: Search, filters: Filters, gate: Gate) -> Facets:
+    inner = {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in DESCRIBED}
+    inner["archive"] = {"terms": {"field": "collections", "size": _MOST_COLLECTIONS}}
+    inner["sources"] = {"cardinality": {"field": "source", "precision_threshold": retrieval.DEEPEST_RESULT}}
+    aggregations = {
+        "decades": {"terms": {"field": "decades", "size": 1000}},
+        "chosen": {"filter": {"bool": {"filter": retrieval.period(filters)}}, "aggs": inner},
+    }
+    with queueing.turn(is_heavy=search.is_heavy):
+        answer = retrieval.aggregate(search, filters, gate, aggregations, in_period=False)
+    chosen = answer["aggregations"]["chosen"]
+    counts = {
+        name: {one["key"]: one["doc_count"] for one in chosen[name]["buckets"]} for name in ("archive", *DESCRIBED)
+    }
+    values = {"archive": _archives(counts["archive"], filters)}
+    for name in DESCRIBED:
+        label = language_name if name == "language" else str
+        values[name] = [Value(value, label(value), pages) for value, pages in counts[name].items()]
+    decades = sorted((one["key"], one["doc_count"]) for one in answer["aggregations"]["decades"]["buckets"])
+    return Facets(dict(decades), values, chosen["sources"]["value"], retrieval.is_partial(answer))
+
+
+def _archives(counts: dict[str, int], filters: Filters) -> list[Value]:
+    """The archives; or inside one, its series."""
+    chosen = filters.terms.get("collections")
+    inside = Collection.objects.filter(id__in=counts, parent=None if chosen is None else int(chosen))
+    values = [Value(one.slug, one.name, counts[str(one.id)]) for one in inside]
+    return sorted(values, key=lambda one: (-one.pages, one.label))[:_MOST_VALUES]
+
+
+def pages_by_source(search: Search, filters: Filters, gate: Gate, slugs: list[str]) -> dict[str, int]:
+    ids = {str(id_): slug for id_, slug in Source.objects.filter(slug__in=slugs).values_list("id", "slug")}
+    if not ids:
+        return {}
+    counting = {"sources": {"terms": {"field": "source", "include": list(ids), "size": len(ids)}}}
+    with queueing.turn(is_heavy=search.is_heavy):
+        buckets = retrieval.aggregate(search, filters, gate, counting)["aggregations"]["sources"]["buckets"]
+    return {ids[one["key"]]: one["doc_count"] for one in buckets}

@@ -1,0 +1,90 @@
+"""The spellings that a reader is shown: those found, those near a word with no hits, and those that a word may become.
+
+The vocabulary only proposes. A form is shown when it has been counted on pages that the reader may see.
+"""
+
+from typing import NamedTuple
+
+from search import compiling, queueing, retrieval
+from search.gate import Gate, Reader
+from search.query import Phrase, Query, Word, words_of
+from search.retrieval import Filters
+from search.searching import Search
+from search.spellings import choosing, expansion, patronymics, vocabulary
+
+_MOST_DOUBTFUL = 25
+_MOST_COUNTED, _MOST_COUNTED_IN_PLACE = 400, 80
+_MOST_NEAR, _MOST_SUGGESTED = 6, 8
+
+
+class Spelling(NamedTuple):
+    word: str
+    form: str
+    pages: int
+    is_on: bool
+    is_likely: bool
+
+    @property
+    def label(self) -> str:
+        return self.form.replace(patronymics.JOINER, " ")
+
+
+def found(search: Search, filters: Filters, gate: Gate) -> list[Spelling]:
+    """For each word its spellings, with the pages that each would give by itself."""
+    offered = {}
+    for word in words_of(search.query.root, only_marked=True):
+        unused = [form for form, odds in search.likelihoods[word].items() if odds >= choosing.DOUBTFUL]
+        offered[word] = tuple(dict.fromkeys([*search.forms[word], *unused]))[: len(search.forms[word]) + _MOST_DOUBTFUL]
+    spellings: dict[tuple[str, str], Spelling] = {}
+    for (word, form), pages in _counts(search, offered, filters, gate).items():
+        is_likely = search.likelihoods[word][form] >= choosing.LIKELY
+        spellings.setdefault((word.form, form), Spelling(word.form, form, pages, form in search.forms[word], is_likely))
+    return list(spellings.values())
+
+
+def near(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
+    """For a search with no hits: what any one of its words could be changed to, to give some."""
+    words = [word for word in words_of(search.query.root, only_marked=True) if word.form.isalpha()]
+    offered = {word: expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL] for word in words}
+    counts = _counts(search, offered, filters, reader.gate())
+    return [Spelling(word.form, form, pages, False, False) for (word, form), pages in counts.items()][:_MOST_NEAR]
+
+
+def suggestions(start: str, filters: Filters, reader: Reader) -> list[Spelling]:
+    word = Word(start + "*")
+    forms = tuple(vocabulary.beginning_with(start, reader, 5 * _MOST_SUGGESTED))
+    counts = _counts(Search(Query(Phrase((word,))), {word: ()}), {word: forms}, filters, reader.gate())
+    return [Spelling(start, form, pages, True, True) for (_, form), pages in counts.items()][:_MOST_SUGGESTED]
+
+
+def _counts(
+    search: Search, offered: dict[Word, tuple[str, ...]], filters: Filters, gate: Gate
+) -> dict[tuple[Word, str], int]:
+    """Word by word, the commonest first. Forms on no page are left out."""
+    share = max(_MOST_COUNTED // max(len(offered), 1), 1)
+    pairs = [(word, form) for word, forms in offered.items() for form in forms[:share]]
+    wide = search.with_forms(
+        {word: tuple(dict.fromkeys(own + offered.get(word, ()))) for word, own in search.forms.items()}
+    )
+
+    def count(clauses: dict[tuple[Word, str], compiling.Clause]) -> dict[tuple[Word, str], int]:
+        if not clauses:
+            return {}
+        answer = retrieval.aggregate(wide, filters, gate, {"forms": {"filters": {"filters": list(clauses.values())}}})
+        counted = zip(clauses, answer["aggregations"]["forms"]["buckets"], strict=True)
+        return {
+            pair: one["doc_count"]
+            for pair, one in sorted(counted, key=lambda one: -one[1]["doc_count"])
+            if one["doc_count"]
+        }
+
+    def in_place(word: Word, form: str) -> compiling.Clause:
+        whole = compiling.clause(search.query.root, {**search.forms, word: (form,)})
+        return {"bool": {"filter": [{"term": {"text": form}}, whole]}}
+
+    with queueing.turn(is_heavy=wide.is_heavy):
+        counts = count({(word, form): {"term": {"text": form}} for word, form in pairs})
+        if len(search.forms) > 1:  # The form may stand elsewhere on a page that matches.
+            counts = count({pair: in_place(*pair) for pair in list(counts)[:_MOST_COUNTED_IN_PLACE]})
+    order = list(offered)
+    return dict(sorted(counts.items(), key=lambda one: order.index(one[0][0])))

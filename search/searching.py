@@ -1,0 +1,79 @@
+"""A query together with the forms that each of its words may take in this archive."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from math import factorial
+from typing import NamedTuple, Self
+
+from django.utils.functional import cached_property
+
+from search.gate import Reader
+from search.query import All, Forms, Near, Query, QueryError, Word, leaves, share_forms, words_of
+from search.spellings import choosing, expansion
+
+MOST_SPELLINGS = 100
+MOST_OF_A_PATTERN = 500
+_MOST_CLAUSES = 900  # OpenSearch allows 1,024.
+_MOST_FORMS = 3000
+_HEAVY = 300
+
+
+class Choices(NamedTuple):
+    """What the reader has said of spellings."""
+
+    is_exact: bool = False
+    on: Collection[str] = ()
+    off: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Search:
+    query: Query
+    forms: Forms
+    likelihoods: Mapping[Word, Mapping[str, float]] = field(default_factory=dict)
+    """Of each form that was considered, used or not."""
+    is_cut_off: bool = False
+
+    @cached_property
+    def as_typed(self) -> Forms:
+        return {word: forms if word.is_pattern else (word.form,) for word, forms in self.forms.items()}
+
+    @property
+    def is_heavy(self) -> bool:
+        """Reading the places of many forms is what takes time; asking for one of many words does not."""
+        positioned = (leaf for leaf in leaves(self.query.root) if len(leaf.words) > 1)
+        return sum(len(self.forms[word]) for leaf in positioned for word in leaf.words) > _HEAVY
+
+    def with_forms(self, forms: Forms) -> Self:
+        """Cut down, from the least likely, to what the limits allow."""
+        most = MOST_OF_A_PATTERN
+        kept = {word: own[: most if word.is_pattern else MOST_SPELLINGS] for word, own in forms.items()}
+        while _clauses(self.query, kept) > _MOST_CLAUSES or sum(map(len, kept.values())) > _MOST_FORMS:
+            if not (most := most * 3 // 4):
+                raise QueryError("That search is too intricate. Ask for fewer words near each other.")
+            kept = {word: own[:most] for word, own in kept.items()}
+        return replace(self, forms=kept, is_cut_off=kept != forms)
+
+
+def of(query: Query, reader: Reader, choices: Choices) -> Search:
+    words = words_of(All((query.root, *query.preferred)))
+    likelihoods = {word: expansion.of(word, reader, is_exact=choices.is_exact) for word in words}
+    forms = {}
+    for word, weighed in likelihoods.items():
+        asked_for = [form for form in choices.on if form in weighed]
+        likely = [form for form, likelihood in weighed.items() if likelihood >= choosing.LIKELY]
+        chosen = dict.fromkeys([*likely[:1], *asked_for, *likely])
+        forms[word] = tuple([form for form in chosen if form not in choices.off])
+    return Search(query, {}, likelihoods).with_forms(forms)
+
+
+def _clauses(query: Query, forms: Forms) -> int:
+    """Counted twice, as the query is also asked as typed."""
+    count = 0
+    for leaf in leaves(All((query.root, *query.preferred))):
+        if isinstance(leaf, Near):
+            orders = factorial(len(leaf.words)) if share_forms(leaf, forms) else 1
+            count += orders * sum(len(forms[word]) * (1 + word.is_pattern) + 1 for word in leaf.words)
+        else:
+            count += 2 * len(leaf.words)
+    return count

@@ -1,0 +1,81 @@
+"""Folds a form in three steps, each making more spellings of a word the same. The rules are model-written.
+
+`safe` joins what differs by convention alone, `plain` what scribes wrote either way, and `loose` what sounds or looks
+alike. The last joins different words too, so it only finds candidates. Each takes many forms at once, for speed.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from search import folding
+from search.spellings import patronymics
+
+Rule = Callable[[str], str]
+_VOWEL = "[aeiouyæøå]"
+
+
+def _swaps(pairs: str) -> Rule:
+    swaps = [pair.split(">") for pair in pairs.split(" ")]
+
+    def swap(text: str) -> str:
+        for old, new in swaps:
+            text = text.replace(old, new)
+        return text
+
+    return swap
+
+
+def _rule(pattern: str, new: str) -> Rule:
+    return partial(re.compile(pattern.replace("V", _VOWEL), re.MULTILINE).sub, new)
+
+
+_SINGLE = _rule(r"([^\W\d])(?=\1)", "")
+_SAFE = (
+    _swaps("_> ä>æ ö>ø ü>y ÿ>y é>e è>e ê>e à>a á>a â>a ó>o ò>o ô>o í>i ï>i ë>e ú>u w>v aa>å"),
+    _swaps("ph>f th>t dh>d gh>g qu>kv q>k sch>sk chs>ks ch>k ck>k x>ks tz>ts z>s ffv>v fv>v"),
+    _rule("c(?=[eiyæ])", "s"),
+    _swaps("c>k j>i ey>ei øy>øi ay>ai oy>oi"),
+)
+_PLAIN = (
+    _swaps("ae>e æ>e \nhv>\nv dt>t gt>kt"),
+    _rule("h(?<=Vh)(?=[lmnrt]|e|$)", ""),  # Dahl, fahrer
+    _rule(r"f(?<=[aeiouyøålr]f)(?!f)", "v"),  # af, hafde, sjelf
+    _rule("i(?<=[gk]i)(?=[eøy])", ""),  # Giertrud, kiøbe
+    _rule("e(?<=[åoøu]e)(?!ne|n$|t$|r$|ns$)", ""),  # Goeds, Tunøe
+    _rule("d(?<=[^\n]d)(?=s)|t(?<=[^\n]t)(?=s)", ""),  # Hands, Sidsel
+    _SINGLE,
+    _rule("nen$(?<=[aeoø]nen)|nen$(?<=[aeoø]inen)", "in"),  # Kovonen, Kovoinen and Kovoin
+    _swaps("iin>in"),
+)
+_LOOSE = (
+    patronymics.spell_out,
+    _swaps("ae>e oe>o"),
+    *_SAFE,
+    _swaps("å>a"),
+    *_PLAIN,
+    _swaps("nd>n ld>l mb>m \nhi>\ni ou>au av>au ov>au ev>au eu>au inen\n>in\n"),
+    _swaps("e>a o>a y>i b>p d>t g>k f>v"),
+    _rule("h(?<=[^\n]h)|t(?<=[nl]t)", ""),
+    _SINGLE,
+)
+
+
+def safe(forms: Iterable[str]) -> list[str]:
+    return _apply(_SAFE, forms)
+
+
+def plain(safe_forms: Iterable[str]) -> list[str]:
+    return _apply(_PLAIN, safe_forms)
+
+
+def loose(forms: Iterable[str]) -> list[str]:
+    """It is made from the form without its marks, so a word typed without them has the same key."""
+    return _apply(_LOOSE, map(folding.unmarked, forms))
+
+
+def _apply(rules: Iterable[Rule], forms: Iterable[str]) -> list[str]:
+    text = "\n".join(["", *forms, ""])
+    for rule in rules:
+        text = rule(text)
+    return text.split("\n")[1:-1]

@@ -1,0 +1,97 @@
+"""Looks up the forms that the archive's pages have. They are candidates only, and are never shown as they come."""
+
+from collections.abc import Sequence
+
+from django.db import OperationalError, transaction
+from psycopg.errors import QueryCanceled
+
+from search import database, queueing
+from search.gate import PUBLIC, Reader
+from search.query import QueryError
+from search.spellings.choosing import Candidate, Wanted
+
+_MOST_READ = 20_000  # for each half of a key
+_MOST_CANDIDATES = 1500
+_SCAN_SECONDS = 3
+
+_HALF = f"""
+    SELECT * FROM (
+        SELECT form, key, pages FROM search_spelling
+        WHERE length(key) = size AND {{0}} >= {{1}} AND {{0}} < {{1}} || chr(1114111) LIMIT {_MOST_READ}
+    ) AS half WHERE levenshtein_less_equal(key, probe, edits) <= edits
+"""
+_CANDIDATES = f"""
+    SELECT (SELECT string_agg(array_to_string(forms, ' '), ' ') FROM search_equivalence WHERE keys @> ARRAY[$1]),
+           string_agg(form || ' ' || key || ' ' || pages, ' ')
+    FROM (
+        SELECT * FROM (
+            SELECT same.*, true AS is_same FROM string_to_table($2, ' ') AS wanted, LATERAL (
+                SELECT form, key, pages FROM search_spelling
+                WHERE length(key) = length(wanted) AND key = wanted OFFSET 0
+            ) AS same
+            UNION ALL
+            SELECT near.*, false FROM
+                unnest(string_to_array($3, ' '), string_to_array($4, ' '), string_to_array($5, ' '), $6::int[])
+                    AS probes (probe, head, tail, edits),
+                generate_series(length(probe) - edits, length(probe) + edits) AS size,
+                LATERAL ({_HALF.format("key", "head")} UNION ALL {_HALF.format("reverse(key)", "tail")}) AS near
+        ) AS every WHERE pages >= $7::int ORDER BY is_same DESC, pages DESC LIMIT {_MOST_CANDIDATES}
+    ) AS found
+""".encode()
+
+
+def candidates(want: Wanted, reader: Reader) -> tuple[list[Candidate], tuple[str, ...]]:
+    """Also the forms that the archive has declared equal to the word."""
+    probes = [(probe.key, probe.start, probe.end[::-1]) for probe in want.probes]
+    columns = [" ".join(column).encode() for column in zip(*probes, strict=True)] or [b""] * 3
+    edits = database.array(probe.edits for probe in want.probes)
+    own = want.word.plain.encode(), " ".join(want.keys).encode()
+    [[equivalents, found]] = database.hot_rows(_CANDIDATES, *own, *columns, edits, b"%d" % _least_pages(reader))
+    cells = found.decode().split(" ") if found else []
+    rows = dict.fromkeys(zip(cells[::3], cells[1::3], map(int, cells[2::3]), strict=True))
+    return list(map(Candidate._make, rows)), tuple(equivalents.decode().split()) if equivalents else ()
+
+
+def beginning_with(start: str, reader: Reader, most: int) -> list[str]:
+    return _scan("starts_with(form, %s) AND form !~ '_'", [start], reader, most, is_heavy=False)
+
+
+def like(patterns: Sequence[str], reader: Reader, most: int) -> list[str]:
+    """The commonest forms that fit any of these, with * for any letters and ? for one."""
+    written = [pattern.replace("_", r"\_").replace("*", "%").replace("?", "_") for pattern in patterns]
+    is_heavy = any(sign in patterns[0][:2] for sign in "*?")  # The index on beginnings is then of little use.
+    return _scan(" OR ".join(["form LIKE %s"] * len(written)), written, reader, most, is_heavy=is_heavy)
+
+
+def within(form: str, edits: int, reader: Reader, most: int) -> list[str]:
+    """Those within so many edits, and some more: PostgreSQL counts two letters that have changed places as two."""
+    pieces = 2 * edits + 1  # An edit spoils two of them at most.
+    whole = [f"%{form[len(form) * n // pieces : len(form) * (n + 1) // pieces]}%" for n in range(pieces)]
+    condition = """form LIKE ANY(%s) AND abs(length(form) - %s) <= %s
+        AND levenshtein_less_equal(form, %s, %s) <= %s + (%s @> string_to_array(form, NULL))::int"""
+    return _scan(condition, [whole, len(form), edits, form, edits + 1, edits, list(form)], reader, most, is_heavy=True)
+
+
+def _scan(condition: str, parameters: Sequence[object], reader: Reader, most: int, *, is_heavy: bool) -> list[str]:
+    sql = f"SELECT form FROM search_spelling WHERE ({condition}) AND pages >= %s ORDER BY pages DESC, form LIMIT %s"
+    try:
+        with queueing.turn(is_heavy=is_heavy), transaction.atomic():
+            settings = (
+                f"statement_timeout = {_SCAN_SECONDS}000",
+                "enable_seqscan = on",
+                "plan_cache_mode = force_custom_plan",
+            )
+            for setting in settings:
+                database.rows(f"SET LOCAL {setting}")
+            return [form for (form,) in database.rows(sql, [*parameters, _least_pages(reader), most])]
+    except OperationalError as error:
+        if isinstance(error.__cause__, QueryCanceled):
+            raise QueryError(
+                "Looking for words like that took too long. Give the first letters of the word."
+            ) from error
+        raise
+
+
+def _least_pages(reader: Reader) -> int:
+    """Words of closed pages must not use up the public's limits: that would tell that they are there."""
+    return int(reader == PUBLIC)

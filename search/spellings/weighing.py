@@ -1,0 +1,114 @@
+"""Weighs how likely it is that a form on a page is the word that was typed.
+
+It is a logistic regression on the edits between the two and on how common each is. `benchmarks.learn` fits the weights.
+"""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from search.spellings import keys, lexicon, patronymics
+from search.spellings.patronymics import Patronymic
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+Features = list[tuple[str, float]]
+
+_VOWELS = "aeiouyøå"
+# Model-written. They stand in for the pairs that are too rare to have weights of their own.
+_SOUND_ALIKE = "bp dt gk gi fv uv iy ie ea eø oå oø ou aå yø yu dl dn hk hg sk ts"
+_LOOK_ALIKE = "nu nr nm rv ek ec sf sv sø lt li lb lk bh hk ae ao ou au tr tf it gy pg då bø vn o0 l1 i1 s5 b6"
+_PAIRS = {
+    kind: {both for pair in pairs.split() for both in (pair, pair[::-1])}
+    for kind, pairs in (("sound", _SOUND_ALIKE), ("look", _LOOK_ALIKE))
+}
+
+
+class Profile(NamedTuple):
+    """What is compared of a form."""
+
+    form: str
+    safe: str
+    plain: str
+    loose: str
+    patronymic: Patronymic | None
+    """With the father's plain key."""
+    commonness: list[float]
+    key_commonness: float
+    """Of the most common Scandinavian word with its plain key."""
+
+
+def profiles(forms: Sequence[str], loose_keys: Sequence[str]) -> list[Profile]:
+    parsed = list(map(patronymics.parse, forms))
+    safe = keys.safe([*forms, *(name.father for name in parsed if name)])
+    plain = keys.plain(safe)
+    fathers = iter(plain[len(forms) :])
+    names = [name and Patronymic(next(fathers), name.is_daughter) for name in parsed]
+    common = lexicon.commonness([*forms, *map(lexicon.of_any_spelling, plain[: len(forms)])])
+    by_key = [max(row[:3]) for row in common[len(forms) :]]
+    return list(map(Profile, forms, safe, plain, loose_keys, names, common, by_key))
+
+
+def likelihood(features: Features) -> float:
+    weights = _weights()
+    return 1 / (1 + math.exp(-sum([weights.get(name, 0) * value for name, value in features])))
+
+
+def features(word: Profile, other: Profile, *, is_name: bool) -> Features:
+    one, two = word.plain, other.plain
+    found: Features = [("bias", 1)]
+    if word.patronymic and other.patronymic:
+        one, two = word.patronymic.father, other.patronymic.father
+        found.append(("patronymics", 1))
+    known, rival = max(word.commonness[:3]), max(other.commonness[:3])
+    in_one_language = max(map(min, word.commonness[:3], other.commonness[:3]))
+    level = "plain" if one == two else "loose" if word.loose == other.loose else "near"
+    found += [
+        (level, 1),
+        (f"{level} name", is_name),
+        (f"{level} word's commonness", 0 if is_name else known / 4),
+        (f"{level} other's commonness", rival / 4),
+        (f"{level} other's key's commonness", 0 if one == two else other.key_commonness / 4),
+        (f"{level} other is foreign", 0 if rival else other.commonness[3] / 4),
+        (f"{level} both in one language", in_one_language / 4),
+        (f"{level} other is commoner", max(rival - known, 0) / 2 if known else 0),
+        (f"{level} shortness", 4 / max(len(one), 2)),
+    ]
+    if one != two:
+        edits = Levenshtein.editops(one, two).as_list()
+        kind = "name" if is_name else "word" if known else "rare"
+        found += [
+            (f"{kind} edits", len(edits)),
+            (kind, 1),
+            (f"{kind} edits a letter", 4 * len(edits) / max(len(one), 1)),
+            ("loose edits", Levenshtein.distance(word.loose, other.loose)),
+            ("edits as written", min(Levenshtein.distance(word.form, other.form), len(edits) + 2)),
+            ("letters moved", sorted(one) == sorted(two)),
+            ("cut short", min(len(one) - len(two), 3) * one.startswith(two)),
+        ]
+        found += [(name, 1) for action, at, other_at in edits for name in _edit(one, two, action, at, other_at, kind)]
+    return found
+
+
+def _edit(one: str, two: str, action: str, at: int, other_at: int, kind: str) -> Iterator[str]:
+    old = "" if action == "insert" else one[at]
+    new = "" if action == "delete" else two[other_at]
+    place = "first" if not at else "last" if at + len(old) >= len(one) else "inner"
+    shape = ">".join("" if not letter else "V" if letter in _VOWELS else "C" for letter in (old, new))
+    yield f"{old}>{new}"
+    yield f"{place} {shape}"
+    yield f"{kind} {place} {action}"
+    if action == "replace":
+        yield from (f"{sense} alike" for sense, pairs in _PAIRS.items() if old + new in pairs)
+    else:
+        yield f"{old}{new} after {one[at - 1 : at]}"
+
+
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())["weights"]
+    return weights

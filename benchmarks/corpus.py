@@ -22,11 +22,14 @@ _RUN = (8, 60)  # words of real text at a stretch
 _WORD = re.compile(r'(<String (?![^>]*SUBS_TYPE)[^>]*?\bCONTENT=")[^"]*')
 
 
+def pamphlet_pages() -> list[bytes]:
+    with tarfile.open(CORPUS / "dk-trykkefrihed" / "series1-vol01-03.tar.xz") as tar:
+        return [file.read() for member in tar if member.name.endswith(".xml") and (file := tar.extractfile(member))]
+
+
 @cache
 def _book_pages() -> list[bytes]:
-    pages = [path.read_bytes() for path in sorted(CORPUS.glob("no-schjoth-1849/*_0*.xml"))]
-    with tarfile.open(CORPUS / "dk-trykkefrihed" / "series1-vol01-03.tar.xz") as tar:
-        pages += [file.read() for member in tar if member.name.endswith(".xml") and (file := tar.extractfile(member))]
+    pages = [path.read_bytes() for path in sorted(CORPUS.glob("no-schjoth-1849/*_0*.xml"))] + pamphlet_pages()
     return [page for page in pages if page.count(b"<String") >= 120]
 
 

@@ -7,7 +7,7 @@ import json
 import os
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 
 import django
@@ -16,20 +16,23 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from scipy import optimize, sparse, special
 
-from benchmarks import recall_sets
+from benchmarks import corpus, recall_sets
 from benchmarks.recall_sets import RecallSet
+from indexer.readers import formats
 from search import folding
-from search.spellings import choosing, keys, weighing
-from search.spellings.choosing import Candidate, Wanted
+from search.spellings import choosing, keys, wanting, weighing
+from search.spellings.choosing import Candidate
+from search.spellings.wanting import Wanted
 from search.spellings.weighing import Features
 
 _CREDIT = (
     "Fitted by benchmarks.learn on data from NorHand and Språkbanken, the EHRI Dataset (CC BY 4.0), Aarhus City "
     "Archives, and Eric Malmi and the Genealogical Society of Finland, and on model-labelled sets of our own."
 )
-_PENALTY = 1.0
-_MISS_COST = {"misread": 20.0, "spelling": 6.0, "names": 1.2}  # beside a false hit's 1
+_PENALTY = 4.0
+_COSTS = {"misread": (40, 1), "spelling": (8, 1), "names": (3, 3)}  # of a miss, and of a false hit
 _OTHER_WORDS, _OTHER_WORD_WEIGHT = 1500, 0.1
+_ABSENT_WORDS, _ABSENT_WORD_WEIGHT = 400, 0.05
 
 Example = tuple[Features, bool, float]
 
@@ -37,7 +40,8 @@ Example = tuple[Features, bool, float]
 class Vocabulary:
     """Gives the candidates that the database would."""
 
-    def __init__(self, forms: list[str]) -> None:
+    def __init__(self, pages: Mapping[str, int]) -> None:
+        self._pages, forms = pages, list(pages)
         self._forms = defaultdict(list)
         for form, key in zip(forms, keys.loose(forms), strict=True):
             self._forms[key].append(form)
@@ -50,9 +54,7 @@ class Vocabulary:
                 probe.key, self._keys, scorer=Levenshtein.distance, score_cutoff=probe.edits, limit=None
             )
             found |= {key for key, *_ in near if key.startswith(probe.start) or key.endswith(probe.end)}
-        return choosing.worth_weighing(
-            want, [Candidate(form, key, 1) for key in sorted(found) for form in self._forms.get(key, ())]
-        )
+        return [Candidate(form, key, self._pages[form]) for key in sorted(found) for form in self._forms.get(key, ())]
 
 
 def _meanings(one: RecallSet) -> dict[str, list[str]]:
@@ -67,10 +69,10 @@ def _meanings(one: RecallSet) -> dict[str, list[str]]:
 
 def _examples(one: RecallSet) -> Iterator[Example]:
     meanings = _meanings(one)
-    vocabulary, miss_cost = Vocabulary(list(meanings)), _MISS_COST[one.name.partition("-")[0]]
+    vocabulary, (miss_cost, false_cost) = Vocabulary(dict.fromkeys(meanings, 1)), _COSTS[one.name.partition("-")[0]]
     for word in (*one.queries(held_out=False), *one.queries(held_out=False, is_long=False)):
-        want = choosing.wanted(word)
-        candidates = vocabulary.candidates(want)
+        want = wanting.wanted(word)
+        candidates = choosing.worth_weighing(want, vocabulary.candidates(want))
         for candidate, evidence in zip(candidates, choosing.evidence_for(want, candidates), strict=True):
             for meant in () if isinstance(evidence, float) else set(meanings[candidate.form]):
                 assert isinstance(evidence, list)
@@ -78,7 +80,7 @@ def _examples(one: RecallSet) -> Iterator[Example]:
                 if meant == word:
                     yield evidence, True, miss_cost * share
                 elif not recall_sets.is_inflection(word, meant) and keys.safe([word]) != keys.safe([meant]):
-                    yield evidence, False, share
+                    yield evidence, False, false_cost * share
 
 
 def _other_words() -> Iterator[Example]:
@@ -87,13 +89,34 @@ def _other_words() -> Iterator[Example]:
 
     for language in ("nb", "da", "sv"):
         words = [word for word in wordfreq.top_n_list(language, 25_000) if word.isalpha()]
-        vocabulary = Vocabulary(words)
+        vocabulary = Vocabulary(dict.fromkeys(words, 1))
         for word in random.Random(1).sample(words, _OTHER_WORDS):
-            want = choosing.wanted(word)
-            candidates = [one for one in vocabulary.candidates(want) if one.key not in want.inflected]
+            want = wanting.wanted(word)
+            candidates = choosing.worth_weighing(want, vocabulary.candidates(want))
             for candidate, evidence in zip(candidates, choosing.evidence_for(want, candidates), strict=True):
                 if isinstance(evidence, list) and not recall_sets.is_inflection(word, candidate.form):
                     yield evidence, False, _OTHER_WORD_WEIGHT
+
+
+def _absent_words(sets: list[RecallSet]) -> Iterator[Example]:
+    """Where a word is in none of its spellings, what is near it is something else: old words, and their misreadings."""
+    vocabulary = Vocabulary(pamphlet_forms())
+    for one in sets:
+        for word in one.queries(held_out=False, most=_ABSENT_WORDS) + one.queries(
+            held_out=False, is_long=False, most=50
+        ):
+            want = wanting.wanted(word)
+            found = list(choosing.evidence_for(want, choosing.worth_weighing(want, vocabulary.candidates(want))))
+            guesses = [features for features in found if isinstance(features, list) and ("near", 1) in features]
+            if want.is_name or len(guesses) == len(
+                found
+            ):  # A name that is there is still outnumbered by its neighbours.
+                yield from ((features, False, _ABSENT_WORD_WEIGHT) for features in guesses)
+
+
+def pamphlet_forms() -> Counter[str]:
+    pages = (formats.read(page)[0].transcript for page in corpus.pamphlet_pages())
+    return Counter(form for page in pages for form in set(folding.cut(" ".join(page.lines))))
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
@@ -116,7 +139,8 @@ def fit(examples: list[Example]) -> dict[str, float]:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     django.setup()
-    examples = [*(example for one in recall_sets.load() for example in _examples(one)), *_other_words()]
+    sets = recall_sets.load()
+    examples = [*(example for one in sets for example in _examples(one)), *_other_words(), *_absent_words(sets)]
     weights = fit(examples)
     weighing.WEIGHTS.write_text(
         json.dumps({"credit": _CREDIT, "weights": weights}, ensure_ascii=False, indent=0) + "\n"

@@ -108,8 +108,12 @@ def load() -> list[RecallSet]:
     return sets
 
 
+def shuffled(name: str) -> int:
+    return xxh3_64_intdigest(name.encode())
+
+
 def _is_held_out(name: str) -> bool:
-    return xxh3_64_intdigest(name.encode()) < _HELD_OUT_SHARE * 2**64
+    return shuffled(name) < _HELD_OUT_SHARE * 2**64
 
 
 def _pairs(pairs: list[tuple[str, str]]) -> list[Row]:
@@ -120,7 +124,7 @@ def _by_sex(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """The set has the father's name as the standard, and some fathers under two. Forms of no sex are left out."""
     fathers: dict[str, str] = {}
     sexed = []
-    pairs = [(written, _SON.sub("", standard)) for written, standard in pairs]
+    pairs = [(written, _DAUGHTER.sub("", _SON.sub("", standard))) for written, standard in pairs]
     for written, standard in pairs:
         father = fathers.setdefault(re.sub(r"(.)\1", r"\1", standard.translate(_SAME_FATHER)).rstrip("s"), standard)
         if ending := "dotter" if _DAUGHTER.search(written) else "son" if _SON.search(written) else "":

@@ -7,18 +7,22 @@ from search.query import All, Condition, Forms, HasTable, Near, Node, OneOf, Phr
 from search.searching import Search
 
 Clause = dict[str, Any]
-_EXACT_FIRST = 1000  # more than any score
-_PREFERRED_FIRST = 2 * _EXACT_FIRST
+# Each is more than all below it can add up to, and the last is more than any score.
+_PREFERRED, _EXACT, _CLOSE, _SURE = 8000, 4000, 2000, 1000
 _MOST_SCORED = 12  # Scoring more forms than this costs time, and tells little.
 
 
 def ranked(search: Search) -> Clause:
     """The parts of a bool query."""
-    root, forms, as_typed = search.query.root, search.forms, search.as_typed
-    boosted = [(clause(node, forms), _PREFERRED_FIRST) for node in search.query.preferred]
+    query, forms, as_typed, sure = search.query, search.forms, search.as_typed, search.sure
+    boosted = [(clause(node, forms), _PREFERRED) for node in query.preferred]
+    if query.close:
+        boosted.append((clause(query.close, sure), _CLOSE))
     if as_typed != forms:
-        boosted.append((clause(root, as_typed), _EXACT_FIRST))
-    parts: Clause = {"must": clause(root, forms)}
+        boosted.append((clause(query.root, as_typed), _EXACT))
+    if sure != forms and sure != as_typed:
+        boosted.append((clause(query.root, sure), _SURE))
+    parts: Clause = {"must": clause(query.root, forms)}
     if boosted:
         parts["should"] = [{"constant_score": {"filter": one, "boost": boost}} for one, boost in boosted]
     return parts

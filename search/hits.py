@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple, assert_never
 
@@ -29,16 +30,23 @@ class Matches(NamedTuple):
 
 
 def find(search: Search, tokens: bytes, limit: int | None = None) -> Matches:
-    """All of a page's matches in reading order; or up to a limit, those that are as typed first."""
+    """All of a page's matches in reading order; or up to a limit, the best first."""
     page, root = Postings(tokens), search.query.root
     spans = _outermost(_spans(root, search.forms, page) or [])
     chosen = list(enumerate(spans, 1))
-    if limit and len(spans) > 1 and search.as_typed != search.forms:
-        exact = {start for start, _ in _spans(root, search.as_typed, page) or ()}
-        chosen.sort(key=lambda one: one[1][0] not in exact)
+    # Sorting is stable, so the last of these counts most.
+    for node, forms in ((root, search.sure), (search.query.close, search.sure), (root, search.as_typed)):
+        if node and limit and len(spans) > 1 and (node is not root or forms != search.forms):
+            chosen.sort(key=partial(_lies_outside, _outermost(_spans(node, forms, page) or [])))
     return Matches(
         len(spans), [Match(*divmod(start, PARTS), *divmod(end, PARTS), n) for n, (start, end) in chosen[:limit]]
     )
+
+
+def _lies_outside(better: list[_Span], numbered: tuple[int, _Span]) -> bool:
+    start = numbered[1][0]
+    at = bisect_left(better, (start + 1,))
+    return not at or better[at - 1][1] < start
 
 
 def _spans(node: Node, forms: Forms, page: Postings) -> list[_Span] | None:

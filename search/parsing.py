@@ -24,6 +24,7 @@ MOST_WORDS = 32
 QUOTES = '"“”„‟«»″'
 _MOST_EDITS = 2
 _DEEPEST = 8
+_CLOSE, _MOST_CLOSE_WORDS = 3, 3
 _MOST_JOINS = 3
 
 _PIECE = re.compile(
@@ -47,7 +48,13 @@ def parse(text: str) -> Query:
     root = parser.all(0)
     if parser.pieces:
         raise QueryError("There is a closing bracket with no opening one.")
-    return Query(root, tuple(parser.preferred))
+    return Query(root, tuple(parser.preferred), _close(root))
+
+
+def _close(root: Node) -> Near | None:
+    parts = root.parts if isinstance(root, All) else ()
+    words = [part.words[0] for part in parts if isinstance(part, Phrase) and len(part.words) == 1]
+    return Near(tuple(words), _CLOSE) if 1 < len(words) <= _MOST_CLOSE_WORDS else None
 
 
 class _Parser:

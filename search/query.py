@@ -71,6 +71,8 @@ class Query(NamedTuple):
     root: Node
     preferred: tuple[Node, ...] = ()
     """Each of these that a page has moves it up the list."""
+    close: Near | None = None
+    """Words typed side by side are most likely wanted so. This moves a page up among those spelled as well."""
 
 
 def leaves(node: Node, *, only_marked: bool = False) -> Iterator[Phrase | Near]:

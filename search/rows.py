@@ -1,5 +1,7 @@
 """Reads the rows of the pages that a search found, through the gate, and no more of each than its hits need."""
 
+from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -59,12 +61,16 @@ class Result(NamedTuple):
     shown: list[Shown]
 
 
+_UNREAD: Any = None
+
+
 class _Wanted(NamedTuple):
     result: Result
     version: int
     outline: Outline
     cut: Range
-    matches: list[Match]
+    matches: list[tuple[int, Match]]
+    """Each with its place among the result's."""
 
 
 def read(reader: Reader, search: Search, page_ids: list[int], hit_limit: int) -> tuple[str, list[Result]]:
@@ -88,13 +94,13 @@ def read(reader: Reader, search: Search, page_ids: list[int], hit_limit: int) ->
             is_local == b"\1",
             remote and msgspec.json.decode(remote),
             count,
-            [],
+            [_UNREAD] * len(matches),
         )
         results.append(result)
         if version:
             wanted += _passages(result, int.from_bytes(version), packing.unpack_outline(packed), matches)
         else:
-            _show(result, packing.unpack(packed), matches)
+            _show(result, packing.unpack(packed), enumerate(matches))
     if wanted and not _show_passages(wanted):
         return read(reader, search, page_ids, hit_limit)
     return rows[0][0].decode(), results
@@ -103,13 +109,12 @@ def read(reader: Reader, search: Search, page_ids: list[int], hit_limit: int) ->
 def _passages(result: Result, version: int, outline: Outline, matches: list[Match]) -> list[_Wanted]:
     """Hits that lie close share one piece."""
     pieces: list[_Wanted] = []
-    for match in matches:
-        cut = outline.around(match.first_word, match.last_word)
-        near = []
-        if pieces and cut.first <= pieces[-1].cut.end and match > pieces[-1].matches[-1]:
+    for place, match in sorted(enumerate(matches), key=itemgetter(1)):
+        cut, near = outline.around(match.first_word, match.last_word), []
+        if pieces and cut.first <= pieces[-1].cut.end:
             near = pieces.pop().matches
-            cut = outline.around(near[0].first_word, match.last_word)
-        pieces.append(_Wanted(result, version, outline, cut, [*near, match]))
+            cut = outline.around(near[0][1].first_word, match.last_word)
+        pieces.append(_Wanted(result, version, outline, cut, [*near, (place, match)]))
     return pieces
 
 
@@ -123,5 +128,6 @@ def _show_passages(wanted: list[_Wanted]) -> bool:
     return True
 
 
-def _show(result: Result, transcript: Transcript, matches: list[Match]) -> None:
-    result.shown.extend([Shown(transcript, match, excerpt(transcript, match)) for match in matches])
+def _show(result: Result, transcript: Transcript, matches: Iterable[tuple[int, Match]]) -> None:
+    for place, match in matches:
+        result.shown[place] = Shown(transcript, match, excerpt(transcript, match))

@@ -13,7 +13,8 @@ from search.spellings import choosing, expansion
 
 MOST_SPELLINGS = 100
 MOST_OF_A_PATTERN = 500
-_MOST_CLAUSES = 900  # OpenSearch allows 1,024.
+_MOST_SURE = 12
+_MOST_CLAUSES = 750  # OpenSearch allows 1,024, and ranking by closeness may take 216.
 _MOST_FORMS = 3000
 _HEAVY = 300
 
@@ -37,6 +38,16 @@ class Search:
     @cached_property
     def as_typed(self) -> Forms:
         return {word: forms if word.is_pattern else (word.form,) for word, forms in self.forms.items()}
+
+    @cached_property
+    def sure(self) -> Forms:
+        """Without the likely misreadings, and few enough to rank by."""
+        return {
+            word: tuple(
+                [form for form in own if self.likelihoods.get(word, {}).get(form, 1) >= choosing.SURE][:_MOST_SURE]
+            )
+            for word, own in self.forms.items()
+        }
 
     @property
     def is_heavy(self) -> bool:
@@ -68,12 +79,12 @@ def of(query: Query, reader: Reader, choices: Choices) -> Search:
 
 
 def _clauses(query: Query, forms: Forms) -> int:
-    """Counted twice, as the query is also asked as typed."""
+    """Thrice, as a query is also asked as typed and in its sure spellings, to rank by."""
     count = 0
     for leaf in leaves(All((query.root, *query.preferred))):
         if isinstance(leaf, Near):
             orders = factorial(len(leaf.words)) if share_forms(leaf, forms) else 1
-            count += orders * sum(len(forms[word]) * (1 + word.is_pattern) + 1 for word in leaf.words)
+            count += orders * sum(3 * len(forms[word]) for word in leaf.words)
         else:
-            count += 2 * len(leaf.words)
+            count += 3 * len(leaf.words)
     return count

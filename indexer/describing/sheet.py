@@ -76,12 +76,15 @@ class Sheet:
 
     def fields_for(self, location: str, name: str, described: dict[str, str]) -> dict[str, str] | None:
         """What the sheet says of a source. As with source.toml, a row for a folder above holds for it too."""
-        parts, said = location.split("/"), dict[str, str]()
-        above = [row for depth in range(1, len(parts)) if (row := self._first(_folder_keys(parts[:depth])))]
+        above, said = self.rows_above(location), dict[str, str]()
         for row in above:
             said |= {key: value for key, value in row.fields.items() if key not in fields.ONE_SOURCE_ONLY}
         own = self.row_for(location, name, described)
         return said | (own.fields if own else {}) if own or above else None
+
+    def rows_above(self, location: str) -> list[Row]:
+        parts = location.split("/")
+        return [row for depth in range(1, len(parts)) if (row := self._first(_folder_keys(parts[:depth])))]
 
     def row_for(self, location: str, name: str, described: dict[str, str]) -> Row | None:
         """The row of the source in this folder, or else with this document id or reference."""

@@ -162,6 +162,8 @@ def _add_toml(bundle: Bundle, folder: Folder, *, is_alone: bool) -> None:
         bundle.descriptions["toml"] = described.fields
         for slot in bundle.slots:
             slot.period = described.dates.get(slot.stem, slot.period or "")
+        for stem in described.dates.keys() - {slot.stem for slot in bundle.slots} if own else ():
+            bundle.notes.append(("A date in source.toml is not used, as no page has its name", stem))
 
 
 def _earlier_pattern(location: str) -> re.Pattern[str] | None:

@@ -155,27 +155,33 @@ class Ingest:
             self.report.say(f"{sheet.path}: these columns are not used: {', '.join(sheet.unused_columns)}")
 
     def _describe_earlier_sources(self, sheet: Sheet, waiting: set[Row]) -> None:
+        said: dict[Source, dict[str, str]] = {}
         matches: defaultdict[Row, list[Source]] = defaultdict(list)
         for source in Source.objects.exclude(id__in=self.source_ids).iterator():
+            known_as = source.location, source.folder, fields.merged(source.descriptions)
             try:
-                row = sheet.row_for(source.location, source.folder, fields.merged(source.descriptions))
+                own, above = sheet.row_for(*known_as), sheet.rows_above(source.location)
+                if own in waiting or waiting.intersection(above):
+                    said[source] = sheet.fields_for(*known_as) or {}
+                if own and own in waiting:
+                    matches[own].append(source)
             except Refusal as refusal:
                 self.report.refuse(source.slug, str(refusal))
-            else:
-                if row and row in waiting:
-                    matches[row].append(source)
-        for row, (source, *others) in matches.items():
+        for row, (first, *others) in matches.items():
+            if others:
+                cause = f"it fits both {first.slug} and {others[0].slug}; give more of the folder's path"
+                self.report.refuse(f"{sheet.path}, {row}", cause)
+                said = {source: given for source, given in said.items() if source not in (first, *others)}
+        for source, given in () if self.options.is_dry else said.items():
             try:
-                if others:
-                    raise Refusal(f"it fits both {source.slug} and {others[0].slug}; give more of the folder's path")
-                if not self.options.is_dry:
-                    is_changed = applying.describe(source, {"sheet": row.fields}, slug=row.fields.get("slug", ""))
-                    outcome = Outcome(source.slug, pages=source.page_count, access=source.rule.audience)
-                    if is_changed:
-                        outcome.note("Its description has changed")
-                    self.report.finish(outcome)
+                is_changed = applying.describe(source, {"sheet": given}, slug=given.get("slug", ""))
             except Refusal as refusal:
-                self.report.refuse(f"{sheet.path}, {row}", str(refusal))
+                self.report.refuse(f"{sheet.path}, for {source.slug}", str(refusal))
+                continue
+            outcome = Outcome(source.slug, pages=source.page_count, access=source.rule.audience)
+            if is_changed:
+                outcome.note("Its description has changed")
+            self.report.finish(outcome)
 
     def _take_manifest(self, row: dict[str, str]) -> None:
         try:

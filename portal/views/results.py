@@ -14,14 +14,15 @@ from portal.sample.searches import SEARCHES
 from portal.views import narrowing, sources
 from portal.views.rendering import render_page
 from portal.views.strips import strips
+from search.excerpts import excerpt
 from search.gate import Reader, reader_of
 from search.models import public_id
 from search.query import QueryError
 from search.retrieval import DEEPEST_RESULT
-from search.rows import Result
+from search.rows import Result, Shown
 
 _PAGE_SIZE = 20
-_HITS_SHOWN = 2
+_HITS_SHOWN, _HITS_READ = 2, 5
 _MOST_CHOICES = 200
 _NEWEST_SHOWN = 8
 _KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "sort", "group")
@@ -51,7 +52,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _results(asked: Asked) -> dict[str, Any]:
-    found = asked.results(size=_PAGE_SIZE, hit_limit=_HITS_SHOWN)
+    found = asked.results(size=_PAGE_SIZE, hit_limit=_HITS_READ)
     facets, spellings = asked.overview()
     listed = min(facets.sources, DEEPEST_RESULT) if asked.is_grouped else found.total
     last_page, by_source = math.ceil(listed / _PAGE_SIZE), asked.pages_by_source(found)
@@ -89,7 +90,8 @@ def _results(asked: Asked) -> dict[str, Any]:
 def _shown(result: Result, marking: str) -> dict[str, Any]:
     scan = Scan.find(result.page_id, result.shown[0].transcript.canvas, result.has_local_scan, result.remote_scan)
     url = f"{reverse('page', args=[result.slug, result.number])}?{marking}"
-    numbers = {one.match.number for one in result.shown}
+    runs = _runs(result.shown)[:_HITS_SHOWN]
+    numbers = {one.match.number for run in runs for one in run}
     return {
         "page": result,
         "hits": [
@@ -98,12 +100,32 @@ def _shown(result: Result, marking: str) -> dict[str, Any]:
                 "url": url + f"&hit={match.number}" * (match.number > 1),
                 "strips": strips(scan, transcript, match) if scan else [],
             }
-            for transcript, match, hit in result.shown
+            for transcript, match, hit in map(_as_one, runs)
         ],
         "more": result.hit_count - len(numbers),
         "more_url": f"{url}&hit={min({*range(1, len(numbers) + 2)} - numbers)}",
         "has_scan": scan is not None,
     }
+
+
+def _runs(shown: list[Shown]) -> list[list[Shown]]:
+    """Hits that follow each other, as Ole and Monsen may, would otherwise show the same line twice."""
+    runs: list[list[Shown]] = []
+    for one in sorted(shown, key=lambda one: one.match.number):
+        last = runs[-1][-1] if runs else None
+        if last and last.transcript is one.transcript and one.match.first_word <= last.match.last_word + 1:
+            runs[-1].append(one)
+        else:
+            runs.append([one])
+    return sorted(runs, key=lambda run: min(map(shown.index, run)))
+
+
+def _as_one(run: list[Shown]) -> Shown:
+    first, last = run[0], run[-1].match
+    if len(run) == 1:
+        return first
+    match = first.match._replace(last_word=last.last_word, last_part=last.last_part)
+    return Shown(first.transcript, match, excerpt(first.transcript, match))
 
 
 def _source_choices(asked: Asked) -> list[tuple[str, str]]:

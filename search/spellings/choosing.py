@@ -1,26 +1,25 @@
 """Decides which of the archive's forms are spellings of a typed word. It needs no database."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+import math
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from search import folding
-from search.spellings import inflections, keys, names, patronymics, weighing
+from search.spellings import lexicon, names, weighing
 from search.spellings.patronymics import Patronymic
+from search.spellings.wanting import Probe, Wanted
 from search.spellings.weighing import Features, Profile
 
-LIKELY = 0.5
-DOUBTFUL = 0.04
-_FUNCTION_WORD = 5.7  # As common as this, a word has its old spellings only: there would be no end to the rest.
-_SHORT_WORD = 4
-_MOST_PROBES = 6
+SURE, LIKELY, DOUBTFUL = 0.9, 0.5, 0.12
 _MOST_WEIGHED = 300
-_SURE = 0.9
-_EDITS = {4: 1, 5: 2, 9: 3}  # letters in a key, and the edits that are looked for from there on
-_PAGES_OF_A_WORD = 16
+_COMMON_WORD, _WORD_IN_USE = 4.5, 3.0
+_RECURRENCE_COST = 0.7
+_RIVAL_COST = 2.0
+_BENEFIT_OF_ONE_PAGE = 1.0
+_LEAST_PAGES_OF_A_RIVAL = 16
 
 
 class Candidate(NamedTuple):
@@ -29,91 +28,58 @@ class Candidate(NamedTuple):
     pages: int
 
 
-class Probe(NamedTuple):
-    """Keys that begin or end like this one, and are within so many edits of it."""
-
-    form: str
-    key: str
-    start: str
-    end: str
-    edits: int
-
-
-class Wanted(NamedTuple):
-    """What to look for in the vocabulary."""
-
-    word: Profile
-    is_name: bool
-    kin: list[Profile]
-    """The word itself, and the other forms of the same name or word."""
-    inflected: dict[str, list[str]]
-    """By loose key."""
-    distant: set[str]
-    """Forms that are offered, but not used unasked."""
-    keys: set[str]
-    probes: list[Probe]
-
-
-@lru_cache(maxsize=4096)
-def wanted(form: str, equivalents: tuple[str, ...] = (), *, in_phrase: bool = False) -> Wanted:
-    [word] = weighing.profiles([form], keys.loose([form]))
-    close, distant = names.of_name(word.plain)
-    if name := word.patronymic:
-        close, distant = (
-            (*own, *(patronymics.written(Patronymic(patronymics.genitive(one), name.is_daughter)) for one in fathers))
-            for own, fathers in zip((close, distant), names.of_father(name.father), strict=True)
-        )
-    is_name = bool(close)
-    is_function_word = max(word.commonness[:3]) >= _FUNCTION_WORD and (in_phrase or len(form) <= _SHORT_WORD)
-    if is_name or (name and name.is_daughter):
-        endings = [form + "s"]
-    else:
-        endings = [] if is_function_word or len(form) < 2 else inflections.of(form)
-    endings += [one + "s" for one in equivalents]
-    kin = list(dict.fromkeys([*close, *names.of_word(form), *equivalents]))
-    loose = keys.loose([*kin, *endings, *distant])
-    inflected: dict[str, list[str]] = {}
-    for key, ending in zip(loose[len(kin) :], endings, strict=False):
-        inflected.setdefault(key, []).append(ending)
-    others = weighing.profiles(kin, loose[: len(kin)]) if kin else []
-    probes = [] if is_function_word else _probes(word, others)
-    return Wanted(word, is_name, [word, *others], inflected, set(distant), {word.loose, *loose}, probes)
-
-
-def _probes(word: Profile, kin: list[Profile]) -> list[Probe]:
-    """An edit spoils one half of a key at most. Two that spoil both are missed, and are seldom the same word."""
-    probes: list[Probe] = []
-    for one in (word, *sorted(kin, key=lambda one: -len(one.loose))):
-        key = one.loose
-        telling = len(key) - (5 if one.patronymic.is_daughter else 2) if one.patronymic else len(key)
-        edits = max((edits for least, edits in _EDITS.items() if telling >= least), default=0) - (one is not word)
-        if edits > 0 and all(Levenshtein.distance(key, probe.key) >= probe.edits for probe in probes):
-            half = (telling + 1) // 2 if telling < 8 else telling // 2
-            probes.append(Probe(one.form, key, key[:half], key[half:], edits))
-    return probes[:_MOST_PROBES]
-
-
-def choose(want: Wanted, candidates: Sequence[Candidate]) -> dict[str, float]:
+def choose(want: Wanted, every: Sequence[Candidate]) -> dict[str, float]:
     """How likely each is, the likeliest first. Those that are not even doubtful are left out."""
-    own_pages = sum(one.pages for one in candidates if one.key == want.word.loose)
-    candidates, weighed = worth_weighing(want, candidates), {}
+    weighed, guesses = {}, {}
+    candidates = worth_weighing(want, every)
     for candidate, evidence in zip(candidates, evidence_for(want, candidates), strict=True):
-        likelihood = evidence if isinstance(evidence, float) else weighing.likelihood(evidence)
-        # A misreading is rarer than its word. What is not, in this archive, is a word or a name of its own.
-        if candidate.pages >= max(own_pages, _PAGES_OF_A_WORD) and likelihood < _SURE:
-            likelihood = min(likelihood, LIKELY * 0.9)
-        if likelihood >= DOUBTFUL:
-            weighed[candidate.form] = likelihood
-    return dict(sorted(weighed.items(), key=lambda one: -one[1]))
+        if isinstance(evidence, float):
+            weighed[candidate.form] = evidence
+        elif ("near", 1) in evidence:
+            guesses[candidate] = weighing.log_odds(evidence)
+        else:
+            weighed[candidate.form] = _likelihood(weighing.log_odds(evidence))
+    own = {one.form: one.pages for one in candidates if weighed.get(one.form, 0) >= LIKELY}
+    # Names lie close together, so only an ordinary word's neighbours get the benefit of the doubt.
+    is_ordinary = not want.is_name and max(want.word.commonness[:3]) > want.word.commonness[3]
+    own.setdefault(want.word.form, 0)
+    weighed |= _in_this_archive(guesses, own, every, _BENEFIT_OF_ONE_PAGE * is_ordinary)
+    return dict(sorted((one for one in weighed.items() if one[1] >= DOUBTFUL), key=lambda one: -one[1]))
+
+
+def _in_this_archive(
+    guesses: dict[Candidate, float], own: dict[str, int], every: Sequence[Candidate], benefit: float
+) -> dict[str, float]:
+    """A misreading is far rarer than its word, and lies no nearer to another word that is more common here."""
+    own_pages, weighed = sum(own.values()), {}
+    common = max(own_pages, _LEAST_PAGES_OF_A_RIVAL)
+    rivals = [one.form for one in every if one.pages >= common and one.form not in own and guesses.get(one, -1) < 2]
+    for ((form, _, pages), odds), known in zip(
+        guesses.items(), lexicon.commonness([one.form for one in guesses]), strict=True
+    ):
+        odds += benefit * (pages <= 1)
+        explained = 1 if max(known[:3]) >= _WORD_IN_USE else max(own_pages / 4, 1)
+        odds -= _RECURRENCE_COST * math.log2(max(pages / explained, 1))
+        if (
+            odds > -2
+            and form not in rivals
+            and (rival := process.extractOne(form, rivals, scorer=Levenshtein.distance))
+        ):
+            odds -= _RIVAL_COST * (rival[1] < min(Levenshtein.distance(form, one) for one in own))
+        weighed[form] = min(_likelihood(odds), SURE - 0.01 / (1 + max(odds, 0)))
+    return weighed
+
+
+def _likelihood(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
 
 
 def worth_weighing(want: Wanted, candidates: Sequence[Candidate]) -> list[Candidate]:
     """Keys are so loose that most of those near one are other words, which their letters show at a glance."""
 
     def is_near(one: Candidate, probe: Probe) -> bool:
-        return (
-            Levenshtein.distance(one.form, probe.form) + Levenshtein.distance(one.key, probe.key) <= 2 * probe.edits + 1
-        )
+        edits = Levenshtein.distance(one.form, probe.form) + Levenshtein.distance(one.key, probe.key)
+        return edits <= 2 * probe.edits + 1 + (probe.edits == 1)
 
     near = [one for one in candidates if one.key in want.keys or any(is_near(one, probe) for probe in want.probes)]
     return near[:_MOST_WEIGHED]
@@ -121,32 +87,38 @@ def worth_weighing(want: Wanted, candidates: Sequence[Candidate]) -> list[Candid
 
 def evidence_for(want: Wanted, candidates: Sequence[Candidate]) -> Iterator[Features | float]:
     """For each, the features to weigh; or its likelihood, where a rule settles it."""
-    endings = list({ending for one in candidates for ending in want.inflected.get(one.key, ())})
-    forms = [*(one.form for one in candidates), *endings]
-    made = weighing.profiles(forms, [*(one.key for one in candidates), *[""] * len(endings)])
+    endings = {ending: one.key for one in candidates for ending in want.inflected.get(one.key, ())}
+    made = weighing.profiles(
+        [*(one.form for one in candidates), *endings], [*(one.key for one in candidates), *endings.values()]
+    )
     inflected = dict(zip(endings, made[len(candidates) :], strict=True))
     for other in made[: len(candidates)]:
-        same_key = [inflected[one]._replace(loose=other.loose) for one in want.inflected.get(other.loose, ())]
-        yield _evidence(want, other, [*want.kin, *same_key])
+        yield _evidence(want, other, [inflected[one] for one in want.inflected.get(other.loose, ())])
 
 
-def _evidence(want: Wanted, other: Profile, targets: list[Profile]) -> Features | float:
-    word = want.word
-    if word.patronymic and other.patronymic and word.patronymic.is_daughter != other.patronymic.is_daughter:
-        return 0.0
-    if other.form.isdigit():
+def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Features | float:
+    word, targets = want.word, want.kin + inflected
+    if other.form.isdigit() or _differ_in_sex(word, other):
         return 0.0
     if folding.unmarked(other.form) == word.form or any(other.safe == one.safe for one in targets):
         return 1.0
     if other.form in want.distant:
         return DOUBTFUL
-    if want.is_name:
-        if any(_name(other) == _name(one) for one in targets):
-            return _SURE
-        if _is_other_name(word, other):
-            return DOUBTFUL
-    same_key = [one for one in targets if one.loose == other.loose]
-    return weighing.features(_nearest(other, same_key or want.kin), other, is_name=want.is_name)
+    if want.is_name and any(_name(other) == _name(one) for one in targets):
+        return (
+            SURE if max(other.commonness[:3]) < _COMMON_WORD or other.form in names.of_name(other.plain).close else 0.0
+        )
+    if want.is_name and _is_other_name(word, other):
+        return DOUBTFUL if Levenshtein.distance(word.plain, other.plain) == 1 else 0.0
+    if any(weighing.is_old_spelling(other, one) for one in targets):
+        return SURE
+    nearest = min(targets, key=lambda one: (one.spoken != other.spoken, Levenshtein.distance(one.plain, other.plain)))
+    role = "itself" if nearest is word else "inflected" if nearest in inflected else "kin"
+    return weighing.features(nearest, other, is_name=want.is_name, role=role)
+
+
+def _differ_in_sex(word: Profile, other: Profile) -> bool:
+    return bool(word.patronymic and other.patronymic and word.patronymic.is_daughter != other.patronymic.is_daughter)
 
 
 def _name(profile: Profile) -> str | Patronymic:
@@ -156,12 +128,5 @@ def _name(profile: Profile) -> str | Patronymic:
 def _is_other_name(word: Profile, other: Profile) -> bool:
     if word.patronymic and other.patronymic:
         return bool(names.of_father(other.patronymic.father).close)
-    return bool(names.of_name(other.plain).close) or (
-        bool(word.patronymic) != bool(other.patronymic) and max(other.commonness) > 0
-    )
-
-
-def _nearest(other: Profile, targets: Iterable[Profile]) -> Profile:
-    by_key = {one.plain: one for one in reversed(list(targets))}
-    key, *_ = process.extractOne(other.plain, list(by_key)[::-1], scorer=Levenshtein.distance)
-    return by_key[key]
+    is_other_kind = bool(word.patronymic) != bool(other.patronymic) and max(other.commonness) > 0
+    return is_other_kind or bool(names.of_name(other.plain).close)

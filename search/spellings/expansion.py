@@ -6,8 +6,8 @@ from rapidfuzz.distance import OSA
 
 from search.gate import Reader
 from search.query import Word
-from search.spellings import choosing, vocabulary
-from search.spellings.choosing import Probe
+from search.spellings import choosing, vocabulary, wanting
+from search.spellings.wanting import Probe
 
 _MOST_SCANNED = 2000
 _ALIKE = (("å", "aa"), ("æ", "ä"), ("ø", "ö"), ("v", "w"))
@@ -25,17 +25,17 @@ def of(word: Word, reader: Reader, *, is_exact: bool) -> dict[str, float]:
         return typed | {form: 1.0 for form in sorted(edits, key=edits.__getitem__) if edits[form] <= word.edits}
     if is_exact:
         return typed
-    want = choosing.wanted(word.form, in_phrase=word.in_phrase)
+    want = wanting.wanted(word.form, in_phrase=word.in_phrase)
     candidates, equivalents = vocabulary.candidates(want, reader)
     if equivalents:
-        want = choosing.wanted(word.form, equivalents, in_phrase=word.in_phrase)
+        want = wanting.wanted(word.form, equivalents, in_phrase=word.in_phrase)
         candidates, _ = vocabulary.candidates(want, reader)
     return typed | choosing.choose(want, candidates)
 
 
 def neighbours(form: str, reader: Reader) -> tuple[str, ...]:
     """Forms that look like it, the likest first, whether or not they are the same word."""
-    want = choosing.wanted(form)
+    want = wanting.wanted(form)
     key = want.word.loose
     wide = want._replace(probes=[Probe(form, key, key[:2], key[-2:], 1 + (len(key) > 4))] if len(key) > 2 else [])
     likelihoods = of(Word(form), reader, is_exact=False)

@@ -1,7 +1,8 @@
-"""Folds a form in three steps, each making more spellings of a word the same. The rules are model-written.
+"""Folds a form in four steps, each making more spellings of a word the same. The rules are model-written.
 
-`safe` joins what differs by convention alone, `plain` what scribes wrote either way, and `loose` what sounds or looks
-alike. The last joins different words too, so it only finds candidates. Each takes many forms at once, for speed.
+`safe` joins what differs by convention alone, `plain` what scribes wrote either way, `spoken` the sounds that spelling
+reforms have changed, and `loose` what is merely alike. The last joins different words too, so it only finds
+candidates. Each takes many forms at once, for speed.
 """
 
 import re
@@ -48,6 +49,13 @@ _PLAIN = (
     _rule("nen$(?<=[aeoø]nen)|nen$(?<=[aeoø]inen)", "in"),  # Kovonen, Kovoinen and Kovoin
     _swaps("iin>in"),
 )
+_SPOKEN = (
+    _swaps("nd>n ld>l mb>m ou>au av>au ov>au ev>eu"),  # Qvinde, Hougen
+    _rule("b(?<=Vb)", "p"),  # Kjøbmand
+    _rule("d(?<=Vd)", "t"),
+    _rule("g(?<=Vg)", "k"),
+    _SINGLE,
+)
 _LOOSE = (
     patronymics.spell_out,
     _swaps("ae>e oe>o"),
@@ -67,6 +75,10 @@ def safe(forms: Iterable[str]) -> list[str]:
 
 def plain(safe_forms: Iterable[str]) -> list[str]:
     return _apply(_PLAIN, safe_forms)
+
+
+def spoken(plain_keys: Iterable[str]) -> list[str]:
+    return _apply(_SPOKEN, plain_keys)
 
 
 def loose(forms: Iterable[str]) -> list[str]:

@@ -8,7 +8,8 @@ from psycopg.errors import QueryCanceled
 from search import database, queueing
 from search.gate import PUBLIC, Reader
 from search.query import QueryError
-from search.spellings.choosing import Candidate, Wanted
+from search.spellings.choosing import Candidate
+from search.spellings.wanting import Wanted
 
 _MOST_READ = 20_000  # for each half of a key
 _MOST_CANDIDATES = 1500

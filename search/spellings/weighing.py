@@ -4,7 +4,7 @@ It is a logistic regression on the edits between the two and on how common each 
 """
 
 import json
-import math
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from search import folding
 from search.spellings import keys, lexicon, patronymics
 from search.spellings.patronymics import Patronymic
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 Features = list[tuple[str, float]]
 
+_FUNCTION_WORD = 5.5
+_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1")
 _VOWELS = "aeiouyøå"
 # Model-written. They stand in for the pairs that are too rare to have weights of their own.
 _SOUND_ALIKE = "bp dt gk gi fv uv iy ie ea eø oå oø ou aå yø yu dl dn hk hg sk ts"
@@ -34,6 +37,7 @@ class Profile(NamedTuple):
     form: str
     safe: str
     plain: str
+    spoken: str
     loose: str
     patronymic: Patronymic | None
     """With the father's plain key."""
@@ -50,15 +54,16 @@ def profiles(forms: Sequence[str], loose_keys: Sequence[str]) -> list[Profile]:
     names = [name and Patronymic(next(fathers), name.is_daughter) for name in parsed]
     common = lexicon.commonness([*forms, *map(lexicon.of_any_spelling, plain[: len(forms)])])
     by_key = [max(row[:3]) for row in common[len(forms) :]]
-    return list(map(Profile, forms, safe, plain, loose_keys, names, common, by_key))
+    return list(map(Profile, forms, safe, plain, keys.spoken(plain), loose_keys, names, common, by_key))
 
 
-def likelihood(features: Features) -> float:
-    weights = _weights()
-    return 1 / (1 + math.exp(-sum([weights.get(name, 0) * value for name, value in features])))
+def log_odds(features: Features) -> float:
+    weight = _weights().get
+    return sum([weight(name, 0) * value for name, value in features])
 
 
-def features(word: Profile, other: Profile, *, is_name: bool) -> Features:
+def features(word: Profile, other: Profile, *, is_name: bool, role: str) -> Features:
+    """`role`: what `word` is to the one that was typed."""
     one, two = word.plain, other.plain
     found: Features = [("bias", 1)]
     if word.patronymic and other.patronymic:
@@ -66,9 +71,11 @@ def features(word: Profile, other: Profile, *, is_name: bool) -> Features:
         found.append(("patronymics", 1))
     known, rival = max(word.commonness[:3]), max(other.commonness[:3])
     in_one_language = max(map(min, word.commonness[:3], other.commonness[:3]))
-    level = "plain" if one == two else "loose" if word.loose == other.loose else "near"
+    level = "plain" if one == two else "spoken" if word.spoken == other.spoken else "near"
     found += [
         (level, 1),
+        (f"{level} {role}", 1),
+        (f"{level} same loose key", word.loose == other.loose),
         (f"{level} name", is_name),
         (f"{level} word's commonness", 0 if is_name else known / 4),
         (f"{level} other's commonness", rival / 4),
@@ -79,19 +86,32 @@ def features(word: Profile, other: Profile, *, is_name: bool) -> Features:
         (f"{level} shortness", 4 / max(len(one), 2)),
     ]
     if one != two:
-        edits = Levenshtein.editops(one, two).as_list()
+        edits = Levenshtein.editops(one, two)
         kind = "name" if is_name else "word" if known else "rare"
         found += [
             (f"{kind} edits", len(edits)),
             (kind, 1),
+            (f"{kind} other is a word", rival > 0),
+            (f"{kind} foreign", word.commonness[3] > known),
+            (f"{kind} first letters", one[:2] != two[:2]),
             (f"{kind} edits a letter", 4 * len(edits) / max(len(one), 1)),
             ("loose edits", Levenshtein.distance(word.loose, other.loose)),
             ("edits as written", min(Levenshtein.distance(word.form, other.form), len(edits) + 2)),
+            ("spoken edits", Levenshtein.distance(word.spoken, other.spoken)),
+            ("marks only", folding.unmarked(word.spoken) == folding.unmarked(other.spoken)),
             ("letters moved", sorted(one) == sorted(two)),
             ("cut short", min(len(one) - len(two), 3) * one.startswith(two)),
         ]
-        found += [(name, 1) for action, at, other_at in edits for name in _edit(one, two, action, at, other_at, kind)]
+        found += [(name, 1) for edit in edits for name in _edit(one, two, edit.tag, edit.src_pos, edit.dest_pos, kind)]
     return found
+
+
+def is_old_spelling(other: Profile, word: Profile) -> bool:
+    """Reforms hardened b, d and g and doubled last letters. So lege may be leke and tak takk, but not the reverse."""
+    if other.spoken != word.spoken or max(other.commonness[:3]) >= _FUNCTION_WORD:
+        return False
+    is_softer = all(other.plain.count(letter) >= word.plain.count(letter) for letter in "bdg")
+    return is_softer and len(_DOUBLED.findall(other.safe)) <= len(_DOUBLED.findall(word.safe))
 
 
 def _edit(one: str, two: str, action: str, at: int, other_at: int, kind: str) -> Iterator[str]:

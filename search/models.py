@@ -8,6 +8,8 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models.functions import Length, Now, Reverse
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 
 from search import packing
 from search.spellings import keys
@@ -35,6 +37,7 @@ class Installation(models.Model):
     tokens_version = models.IntegerField(default=0)
     withholdings = models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")
     vocabulary_epoch = models.BigIntegerField(db_default=0, help_text="Changed whenever spellings are deleted.")
+    vocabulary_version = models.BigIntegerField(db_default=0, help_text="Changed with any spelling or equivalence.")
 
 
 class AccessRule(models.Model):
@@ -190,6 +193,11 @@ class Equivalence(models.Model):
     def save(self, *args: Any, **options: Any) -> None:
         self.keys = keys.plain(keys.safe(self.forms))
         super().save(*args, **options)
+
+
+@receiver([post_save, post_delete], sender=Equivalence)
+def note_new_vocabulary(**_: Any) -> None:
+    Installation.objects.update(vocabulary_version=random_id())
 
 
 class Delivery(models.Model):

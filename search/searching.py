@@ -68,7 +68,7 @@ class Search:
 
 def of(query: Query, reader: Reader, choices: Choices) -> Search:
     words = words_of(All((query.root, *query.preferred)))
-    likelihoods = {word: expansion.of(word, reader, is_exact=choices.is_exact) for word in words}
+    likelihoods = expansion.of(words, reader, is_exact=choices.is_exact)
     forms = {}
     for word, weighed in likelihoods.items():
         asked_for = [form for form in choices.on if form in weighed]

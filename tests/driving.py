@@ -93,10 +93,10 @@ def as_typed(text):
     return searching.Search(parsed, {word: (word.form,) for word in query.words_of(parsed.root)})
 
 
-def hits_in(xml, text, *, canvas=None):
+def hits_in(xml, text, *, canvas=None, limit=None):
     """The exact hits on one page, with no service involved."""
     transcript, _ = place(files.reading(xml), canvas)
-    matches = hits.find(as_typed(text), serve(transcript).stored.tokens)
+    matches = hits.find(as_typed(text), serve(transcript).stored.tokens, limit)
     return [excerpt(transcript, match) for match in matches.first]
 
 

@@ -22,7 +22,7 @@ from search.retrieval import DEEPEST_RESULT
 from search.rows import Result, Shown
 
 _PAGE_SIZE = 20
-_HITS_SHOWN, _HITS_READ = 2, 5
+_HITS_SHOWN, _HITS_READ = 2, 4
 _MOST_CHOICES = 200
 _NEWEST_SHOWN = 8
 _KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "sort", "group")

@@ -95,6 +95,10 @@ class Migration(migrations.Migration):
                     "vocabulary_epoch",
                     models.BigIntegerField(db_default=0, help_text="Changed whenever spellings are deleted."),
                 ),
+                (
+                    "vocabulary_version",
+                    models.BigIntegerField(db_default=0, help_text="Changed with any spelling or equivalence."),
+                ),
             ],
         ),
         migrations.CreateModel(

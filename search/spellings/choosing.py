@@ -79,7 +79,7 @@ def worth_weighing(want: Wanted, candidates: Sequence[Candidate]) -> list[Candid
 
     def is_near(one: Candidate, probe: Probe) -> bool:
         edits = Levenshtein.distance(one.form, probe.form) + Levenshtein.distance(one.key, probe.key)
-        return edits <= 2 * probe.edits + 1 + (probe.edits == 1)
+        return edits <= 2 * probe.edits + 1
 
     near = [one for one in candidates if one.key in want.keys or any(is_near(one, probe) for probe in want.probes)]
     return near[:_MOST_WEIGHED]
@@ -102,6 +102,8 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
         return 0.0
     if folding.unmarked(other.form) == word.form or any(other.safe == one.safe for one in targets):
         return 1.0
+    if folding.unmarked(other.form) == folding.unmarked(word.form):
+        return SURE if max(map(min, word.commonness[:3], other.commonness[:3])) < _COMMON_WORD else DOUBTFUL
     if other.form in want.distant:
         return DOUBTFUL
     if want.is_name and any(_name(other) == _name(one) for one in targets):
@@ -113,6 +115,8 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
     if any(weighing.is_old_spelling(other, one) for one in targets):
         return SURE
     nearest = min(targets, key=lambda one: (one.spoken != other.spoken, Levenshtein.distance(one.plain, other.plain)))
+    if Levenshtein.distance(nearest.spoken, other.spoken) > 1 + (len(nearest.plain) + 1) // 5 and not other.patronymic:
+        return 0.0
     role = "itself" if nearest is word else "inflected" if nearest in inflected else "kin"
     return weighing.features(nearest, other, is_name=want.is_name, role=role)
 

@@ -1,5 +1,7 @@
 """The forms that one word of a query may take, each with its likelihood, the likeliest first."""
 
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import product
 
 from rapidfuzz.distance import OSA
@@ -9,13 +11,29 @@ from search.query import Word
 from search.spellings import choosing, vocabulary, wanting
 from search.spellings.wanting import Probe
 
-_MOST_SCANNED = 2000
+_MOST_SCANNED = 1000
+_MOST_REMEMBERED = 1000
 _ALIKE = (("å", "aa"), ("æ", "ä"), ("ø", "ö"), ("v", "w"))
 
 
-def of(word: Word, reader: Reader, *, is_exact: bool) -> dict[str, float]:
+def of(words: Iterable[Word], reader: Reader, *, is_exact: bool) -> dict[Word, Mapping[str, float]]:
+    version = None
+    found: dict[Word, Mapping[str, float]] = {}
+    for word in words:
+        if is_exact and not (word.is_pattern or word.edits):
+            found[word] = {word.form: 1.0}
+        else:
+            version = version or vocabulary.version()
+            found[word] = _expanded(word, reader, is_exact, version)
+    return found
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _expanded(word: Word, reader: Reader, is_exact: bool, version: bytes) -> Mapping[str, float]:
+    """A reader asks for the same word again with every page of results, and every page that is opened."""
     if word.is_pattern:
-        return dict.fromkeys(vocabulary.like([word.form] if is_exact else _alike(word.form), reader, _MOST_SCANNED), 1)
+        patterns = [word.form] if is_exact else _alike(word.form)
+        return dict.fromkeys(vocabulary.like(patterns, reader, _MOST_SCANNED), 1)
     typed = {word.form: 1.0}
     if any(map(str.isnumeric, word.form)) or word.edits == 0:
         return typed
@@ -23,8 +41,6 @@ def of(word: Word, reader: Reader, *, is_exact: bool) -> dict[str, float]:
         near = vocabulary.within(word.form, word.edits, reader, _MOST_SCANNED)
         edits = {form: OSA.distance(word.form, form) for form in near if not form.isdigit()}
         return typed | {form: 1.0 for form in sorted(edits, key=edits.__getitem__) if edits[form] <= word.edits}
-    if is_exact:
-        return typed
     want = wanting.wanted(word.form, in_phrase=word.in_phrase)
     candidates, equivalents = vocabulary.candidates(want, reader)
     if equivalents:
@@ -38,7 +54,7 @@ def neighbours(form: str, reader: Reader) -> tuple[str, ...]:
     want = wanting.wanted(form)
     key = want.word.loose
     wide = want._replace(probes=[Probe(form, key, key[:2], key[-2:], 1 + (len(key) > 4))] if len(key) > 2 else [])
-    likelihoods = of(Word(form), reader, is_exact=False)
+    likelihoods = _expanded(Word(form), reader, False, vocabulary.version())
     others = sorted(vocabulary.candidates(wide, reader)[0], key=lambda one: (OSA.distance(form, one.form), -one.pages))
     near = [one.form for one in others if OSA.distance(form, one.form) <= 2 and one.form.isalpha()]
     return tuple(one for one in dict.fromkeys([*likelihoods, *near]) if one != form)

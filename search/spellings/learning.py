@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from search import database, engine, index
-from search.models import Equivalence, Installation, Source, Spelling, random_id
+from search.models import Equivalence, Installation, Source, Spelling, note_new_vocabulary, random_id
 from search.spellings import keys
 
 _MOST_REMEMBERED = 300_000
@@ -113,3 +113,4 @@ def _locked() -> Iterator[None]:
     with transaction.atomic():
         database.lock_until_commit(database.Lock.VOCABULARY)
         yield
+        note_new_vocabulary()

@@ -18,7 +18,8 @@ _SCAN_SECONDS = 3
 _HALF = f"""
     SELECT * FROM (
         SELECT form, key, pages FROM search_spelling
-        WHERE length(key) = size AND {{0}} >= {{1}} AND {{0}} < {{1}} || chr(1114111) LIMIT {_MOST_READ}
+        WHERE length(key) = size AND {{0}} >= {{1}} AND {{0}} < {{1}} || chr(1114111)
+        ORDER BY {{0}} LIMIT {_MOST_READ}
     ) AS half WHERE levenshtein_less_equal(key, probe, edits) <= edits
 """
 _CANDIDATES = f"""
@@ -39,6 +40,12 @@ _CANDIDATES = f"""
         ) AS every WHERE pages >= $7::int ORDER BY is_same DESC, pages DESC LIMIT {_MOST_CANDIDATES}
     ) AS found
 """.encode()
+
+
+def version() -> bytes:
+    """Differs whenever a look-up might give another answer."""
+    stamp: bytes = database.hot_rows(b"SELECT vocabulary_version FROM search_installation")[0][0]
+    return stamp
 
 
 def candidates(want: Wanted, reader: Reader) -> tuple[list[Candidate], tuple[str, ...]]:

@@ -203,3 +203,10 @@ def test_a_cell_merged_over_several_rows_holds_for_them_all(tmp_path):
 def test_a_sheet_that_cannot_be_used_says_why(tmp_path, content, cause):
     with pytest.raises(Refusal, match=cause):
         Sheet(str(write(tmp_path, {"ark.csv": content}) / "ark.csv"))
+
+
+def test_a_sheet_alone_closes_all_that_lies_below_a_folder(archive, tmp_path):
+    pages = {f"helse/{name}/1.xml": alto(f"Pasient {name}") for name in ("a", "b")}
+    ingest(write(tmp_path / "tree", {**pages, "c/1.xml": alto("Pasient c")}))
+    ingest("--sheet", write(tmp_path, {"s.csv": "Mappe;Tilgang\nhelse;ansatte\n"}) / "s.csv")
+    assert found("pasient") == [("c", 1)]

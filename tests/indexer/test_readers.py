@@ -309,7 +309,7 @@ def test_every_reader_gives_the_text_as_written_and_its_true_boxes(text):
 def test_every_word_is_covered_by_a_hit_when_searched_for(text):
     xml = alto("\n".join(line + " ." for line in text))
     for part in folding.cut(" ".join(text)):
-        assert part in [one for hit in hits_in(xml, part, exact=True) for one in folding.cut(hit.match)]
+        assert part in [one for hit in hits_in(xml, part) for one in folding.cut(hit.match)]
 
 
 odd_numbers = st.sampled_from(["", "0", "-5", "1e99", "NaN", "inf", "x", "7,5", "3", "400", "99999999999"])

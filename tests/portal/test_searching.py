@@ -31,7 +31,7 @@ def test_the_answer_has_the_documented_shape():
     assert result["hits"] == [{"before": "Skifte ", "match": "af Fjælbergs Thinglag", "after": " Ole", "boxes": boxes}]
     assert "<mark" in reader().get(result["url"]).text
     assert page("etne")["lines"][1]["words"][1] == {"text": "Ole", "box": [230, 110, 60, 40]}
-    assert set(reader().get("/api/v1/openapi.json").json()["components"]["schemas"]["Result"]["properties"]) == set(
+    assert set(reader().get("/api/v1/openapi.json").json()["components"]["schemas"]["Result"]["required"]) == set(
         result
     )
 
@@ -73,8 +73,8 @@ def test_pages_that_match_as_typed_come_first():
     [
         "s=%22ole",
         "s=...",
-        "s=Ole*",
-        "s=Haugen+-Ole",
+        "s=O*",
+        "sort=none&s=Ole",
         f"s={'a+' * 33}",
         f"s={'a' * 1001}",
         "s=a&periodFrom=i+fjor",

@@ -35,25 +35,47 @@ def test_punctuation_between_words_does_not_stop_a_phrase():
         ("Jeſus", "jesus"),
         ("voꝛ", "vor"),
         ("fu\u0364r", "für"),
-        ("fu\u0364r", "fur"),
         ("f\ue72br", "für"),
         ("ni\uf502t", "nicht"),
         ("Ga\u030ard", "gård"),
         ("Gård", "ga\u030ard"),
         ("M^lle", "mlle"),
         ("Straße", "strasse"),
-        ("Fjælberg", "fjaelberg"),
-        ("Kárášjohka", "karasjohka"),
     ],
 )
 def test_odd_letters_are_shown_as_written_and_found_by_ordinary_ones(written, typed):
     assert matches(f"i {written} og", typed) == [written]
 
 
-def test_accents_that_are_typed_must_be_there():
+def test_marks_tell_exact_words_apart():
     assert matches("far får", "får") == ["får"]
-    assert matches("far får", "far") == ["far", "får"]
-    assert matches("far får", "far", exact=True) == ["far"]
+    assert matches("far får", "far") == ["far"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "marked"),
+    [
+        ('"haugen ole"~2', ["Ole Monsen paa Haugen"]),
+        ('"haugen ole"~1', []),
+        ('"ole ole"~9', []),
+        ("ole -etne", ["Ole"]),
+        ("ole NOT haugen", []),
+        ("(ole etne) OR haugen", ["Haugen"]),
+        ("ole OR ola monsen", ["Ole", "Monsen"]),
+        ("«ole monsen» ”paa haugen”", ["Ole Monsen", "paa Haugen"]),
+    ],
+)
+def test_only_what_makes_the_page_match_is_marked(typed, marked):
+    assert matches("Ole Monsen paa Haugen", typed) == marked
+
+
+def test_a_phrase_copied_with_its_line_end_hyphen():
+    assert matches("af Fin¬\nnerne", '"af Fin- nerne"') == ["af Finnerne"]
+
+
+@pytest.mark.parametrize("text", ["Kari Mons Datter Haugen", "Kari mons datter Haugen", "Kari Mons\nDatter Haugen"])
+def test_a_patronymic_in_two_words_is_found_as_written(text):
+    assert len(matches(text, '"kari mons datter haugen"')) == len(matches(text, "datter")) == 1
 
 
 @pytest.mark.parametrize("hyphen", ["-", "¬", "⸗", "=", "\u00ad"])

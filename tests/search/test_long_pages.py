@@ -32,7 +32,7 @@ def test_hits_are_those_of_the_whole_page(archive, tmp_path):
         results = search(typed, hits=100, exact=1)["results"]
         assert [result["hit_count"] for result in results] == [len(whole)] * bool(whole)
         assert [hit for result in results for hit in result["hits"]] == msgspec.json.decode(
-            msgspec.json.encode(whole[:100])
+            msgspec.json.encode(hits_in(xml, typed, limit=100))
         )
 
 

@@ -29,10 +29,13 @@ class Client:
         self._last_used = time.monotonic()
 
     def get(self, path: str, **parameters: object) -> tuple[float, bytes]:
+        return self.fetch(f"{path}?{urlencode(parameters)}")
+
+    def fetch(self, path: str) -> tuple[float, bytes]:
         if time.monotonic() - self._last_used > 10:
             self._connection.close()  # The server may have; it opens again by itself.
         self._last_used = time.monotonic()
-        address = f"{self._path}{path}?{urlencode(parameters)}"
+        address = self._path + path
         started = time.perf_counter()
         self._connection.request("GET", address)
         response = self._connection.getresponse()
@@ -48,10 +51,10 @@ class Portal:
     url: str
     environment: dict[str, str]
 
-    def ingest(self, folder: Path) -> tuple[float, float]:
+    def ingest(self, folder: Path, *flags: str) -> tuple[float, float]:
         """Seconds until searchable, and the most megabytes that the command and its processes held."""
         started, most = time.perf_counter(), 0
-        command = [sys.executable, str(ROOT / "manage.py"), "ingest", str(folder)]
+        command = [sys.executable, str(ROOT / "manage.py"), "ingest", str(folder), *flags]
         ingest = psutil.Popen(command, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         with ThreadPoolExecutor(1) as waiter:
             ended = waiter.submit(lambda: (ingest.wait(), time.perf_counter()))

@@ -1,42 +1,79 @@
-"""IIIF Image API 3.0."""
+"""IIIF Image API 3.0 and 2.1."""
 
 import io
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import Image, ImageOps
 
-from iiif import addresses, image_request, pyramid
+from iiif import addresses, image_request, pyramid, storage, tiles
 from iiif.image_request import ImageRequest
+from search import database
+from search.gate import PASSED_RULES, Reader
 from search.models import Page
 
+_SCAN = f"""
+    SELECT width, height, pyramid FROM search_page WHERE id = $2 AND scan_origin <> '' AND rule_id IN ({PASSED_RULES})
+""".encode()
+_FEATURES = ["mirroring"]
 
-def information(page: Page, base: str) -> dict[str, Any]:
-    factors = pyramid.scale_factors(page.width, page.height)
-    sizes = [(math.ceil(page.width / factor), math.ceil(page.height / factor)) for factor in reversed(factors)]
+
+class Scan(NamedTuple):
+    page_id: int
+    width: int
+    height: int
+    pyramid: str
+    """Empty until it is made."""
+
+
+class Answer(NamedTuple):
+    headers: dict[str, str]
+    body: bytes | None
+    """None if the client has it already."""
+
+
+def scan_of(page_id: int, reader: Reader) -> Scan | None:
+    rows = database.hot_rows(_SCAN, database.array(reader.audiences), b"%d" % page_id)
+    return next((Scan(page_id, int.from_bytes(w), int.from_bytes(h), name.decode()) for w, h, name in rows), None)
+
+
+def information(scan: Scan, version: int) -> dict[str, Any]:
+    factors = tiles.scale_factors(scan.width, scan.height)
+    sizes = [(math.ceil(scan.width / factor), math.ceil(scan.height / factor)) for factor in reversed(factors)]
+    address = addresses.absolute(addresses.image_service(scan.page_id, version))
+    limits = {"maxWidth": image_request.LONGEST_SIDE, "maxArea": image_request.MOST_AREA}
+    qualities = list(image_request.QUALITIES[1:])
+    if version == 3:
+        own = {"id": address, "type": "ImageService3", "profile": "level2", **limits}
+        own |= {"extraFormats": ["webp"], "extraQualities": qualities, "extraFeatures": _FEATURES}
+    else:
+        extras = {"formats": ["webp"], "qualities": qualities, "supports": [*_FEATURES, "regionSquare"], **limits}
+        own = {"@id": address, "profile": ["http://iiif.io/api/image/2/level2.json", extras]}
     return {
-        "@context": "http://iiif.io/api/image/3/context.json",
-        "id": base + addresses.image_service(page.id),
-        "type": "ImageService3",
+        "@context": f"http://iiif.io/api/image/{version}/context.json",
+        **own,
         "protocol": "http://iiif.io/api/image",
-        "profile": "level2",
-        "width": page.width,
-        "height": page.height,
-        "maxWidth": image_request.LONGEST_SIDE,
-        "maxArea": image_request.MOST_AREA,
+        "width": scan.width,
+        "height": scan.height,
         "sizes": [{"width": w, "height": h} for w, h in sizes if image_request.largest_size(w, h) == (w, h)],
-        "tiles": [{"width": pyramid.TILE, "height": pyramid.TILE, "scaleFactors": factors}],
-        "extraFormats": ["webp"],
-        "extraQualities": ["color", "gray", "bitonal"],
-        "extraFeatures": ["mirroring"],
+        "tiles": [{"width": tiles.TILE, "height": tiles.TILE, "scaleFactors": factors}],
     }
 
 
-def encode(name: str, wanted: ImageRequest) -> bytes:
+def answer(scan: Scan, wanted: ImageRequest, known_tags: str) -> Answer:
+    name = scan.pyramid
+    if not name or not storage.exists(name):
+        name = pyramid.ensure(Page.objects.get(id=scan.page_id), recheck=bool(name))
+    tag = f'"{name.rpartition("/")[2]}"'
+    headers = {"ETag": tag, "Content-Type": f"image/{wanted.format.lower()}"}
+    return Answer(headers, None if tag in known_tags else _encode(name, wanted))
+
+
+def _encode(name: str, wanted: ImageRequest) -> bytes:
     is_plain = wanted.quality in ("default", "color") and not wanted.rotation and not wanted.is_mirrored
-    if is_plain and wanted.format == "JPEG" and (tile := pyramid.stored_tile(name, wanted.region, wanted.size)):
-        return tile
-    image = pyramid.render(name, wanted.region, wanted.size)
+    if is_plain and wanted.format == "JPEG":
+        return tiles.stored(name, *wanted[:2]) or tiles.as_jpeg(tiles.render(name, *wanted[:2]))
+    image = as_image(tiles.render(name, wanted.region, wanted.size))
     if wanted.is_mirrored:
         image = ImageOps.mirror(image)
     if wanted.rotation:
@@ -46,5 +83,9 @@ def encode(name: str, wanted: ImageRequest) -> bytes:
     if wanted.quality == "bitonal":
         image = image.convert("1", dither=Image.Dither.NONE)
     encoded = io.BytesIO()
-    image.save(encoded, wanted.format, quality=pyramid.QUALITY, compress_level=3)
+    image.save(encoded, wanted.format, quality=tiles.QUALITY, compress_level=3)
     return encoded.getvalue()
+
+
+def as_image(pixels: tiles.Pixels) -> Image.Image:
+    return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)

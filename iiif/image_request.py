@@ -1,5 +1,6 @@
-"""The parameters of a IIIF Image API 3.0 request."""
+"""The parameters of a IIIF Image API request."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -25,7 +26,10 @@ class ImageRequest(NamedTuple):
     format: str
 
 
-def parse(canvas: tuple[int, int], region: str, size: str, rotation: str, quality: str, suffix: str) -> ImageRequest:
+def parse(canvas: tuple[int, int], parameters: str, version: int = 3) -> ImageRequest:
+    if not (parts := re.fullmatch(r"([^/]+)/([^/]+)/([^/]+)/([^/.]+)\.([^/]+)", parameters)):
+        raise BadRequest("An image is asked for as region/size/rotation/quality.format.")
+    region, size, rotation, quality, suffix = parts.groups()
     if not (turn := re.fullmatch(r"(!?)(0|90|180|270|360)(?:\.0+)?", rotation)):
         raise BadRequest("The rotation must be 0, 90, 180 or 270, with ! before it to mirror.")
     if quality not in QUALITIES:
@@ -33,6 +37,10 @@ def parse(canvas: tuple[int, int], region: str, size: str, rotation: str, qualit
     if suffix not in FORMATS:
         raise BadRequest(f"The format must be one of {', '.join(FORMATS)}.")
     box = _region(region, *canvas)
+    if version == 2 and size == "full":
+        size = "pct:100"
+    elif version == 2 and (bounds := re.fullmatch(r"!(\d{1,9}),(\d{1,9})", size)):  # There, it need not be reached.
+        size = f"!{min(int(bounds[1]), box[2])},{min(int(bounds[2]), box[3])}"
     return ImageRequest(box, _size(size, *box[2:]), bool(turn[1]), int(turn[2]) % 360, quality, FORMATS[suffix])
 
 
@@ -71,6 +79,9 @@ def _size(text: str, width: int, height: int) -> tuple[int, int]:
     elif (sides := re.fullmatch(r"(\d{0,9}),(\d{0,9})", text)) and text != ",":
         w = int(sides[1]) if sides[1] else width * int(sides[2]) / height
         h = int(sides[2]) if sides[2] else height * w / width
+        factor = 2 ** round(math.log2(width / w)) if 0 < w <= width else 1
+        if not sides[2] and math.ceil(width / factor) == w and abs(math.ceil(height / factor) - h) <= 1:
+            h = math.ceil(height / factor)  # As `sizes` and `tiles` have it.
     else:
         raise BadRequest("The size must be max, w,, ,h, w,h, !w,h or pct:n. Images are not enlarged.")
     size = max(round(w), 1), max(round(h), 1)

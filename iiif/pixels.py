@@ -4,7 +4,8 @@ import io
 
 from PIL import Image
 
-from iiif import fetching, pyramid
+from iiif import fetching, pyramid, tiles
+from iiif.image import as_image
 from iiif.scans import Scan
 from search.models import Page
 
@@ -19,7 +20,7 @@ def grey(page: Page, width: int) -> Image.Image | None:
     if scan is None:
         return None
     if page.scan_origin:
-        return pyramid.render(pyramid.ensure(page), (0, 0, *canvas), size).convert("L")
+        return as_image(tiles.render(pyramid.ensure(page), (0, 0, *canvas), size)).convert("L")
     sheet, scale = Image.new("L", size, 255), width / page.width
     for url, box in scan.pieces(canvas, (0, 0, *canvas), width):
         try:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from iiif import addresses, image_request, pyramid
+from iiif import addresses, image_request, tiles
 from search.models import Page
 from search.transcript import Box
 
@@ -102,7 +102,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
                 "buildPyramid": False,
             }
         width, height = self.tile or (512, 512)
-        factors = self.scale_factors or pyramid.scale_factors(self.width, self.height)
+        factors = self.scale_factors or tiles.scale_factors(self.width, self.height)
         profile = f"level{self.level}" if self.version == 3 else f"http://iiif.io/api/image/2/level{self.level}.json"
         return {
             "@context": f"http://iiif.io/api/image/{self.version}/context.json",

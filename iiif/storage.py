@@ -15,18 +15,23 @@ def folder_of(page_id: int) -> str:
 
 
 def exists(name: str) -> bool:
-    return _path(name).exists()
+    return os.path.exists(_path(name))
 
 
 def open_for_reading(name: str) -> BinaryIO:
     """A seekable file; only the ranges that are read are fetched."""
-    return _path(name).open("rb")
+    return open(_path(name), "rb")
+
+
+def read(name: str, offset: int, length: int) -> bytes:
+    with open(_path(name), "rb", buffering=0) as file:
+        return os.pread(file.fileno(), length, offset)
 
 
 @contextmanager
 def writing(name: str) -> Iterator[Path]:
     """Gives a local path to write to. The name appears only once the file is whole and on disk."""
-    path = _path(name)
+    path = Path(_path(name))
     Path(settings.SCANS_ROOT).mkdir(mode=0o700, exist_ok=True)
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
@@ -40,15 +45,15 @@ def writing(name: str) -> Iterator[Path]:
 
 
 def clear(folder: str, *, keep: str = "") -> None:
-    if not _path(folder).exists():
+    if not exists(folder):
         return
     if not keep:
         shutil.rmtree(_path(folder))
         return
-    for path in _path(folder).iterdir():
-        if path != _path(keep):
+    for path in Path(_path(folder)).iterdir():
+        if path != Path(_path(keep)):
             path.unlink()
 
 
-def _path(name: str) -> Path:
-    return Path(settings.SCANS_ROOT, name)
+def _path(name: str) -> str:
+    return f"{settings.SCANS_ROOT}/{name}"

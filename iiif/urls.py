@@ -1,6 +1,6 @@
-from django.urls import path, register_converter
+from django.urls import URLPattern, path, re_path, register_converter
 
-from iiif import views
+from iiif.views import common, documents, images
 from search.models import public_id
 
 
@@ -16,9 +16,31 @@ class PageId:
 
 register_converter(PageId, "page_id")
 
+
+def _services(service: str, version: int) -> list[URLPattern]:
+    paths = ("source/<slug:slug>", "collection", "collection/<slug:archive>")
+    return [
+        path(f"{service}/{version}/{one}", documents.search, {"service": service, "version": version}) for one in paths
+    ]
+
+
+def _images(version: int) -> list[URLPattern]:
+    views = {"": images.service, "/info.json": images.information, "/<path:parameters>": images.pixels}
+    return [path(f"image/{version}/<page_id:page_id>{end}", view, {"version": version}) for end, view in views.items()]
+
+
 urlpatterns = [
-    path("image/3/<page_id:page_id>/<region>/<size>/<rotation>/<quality>.<suffix>", views.image_pixels),
-    path("image/3/<page_id:page_id>/info.json", views.image_information),
-    path("image/3/<page_id:page_id>", views.image_service),
-    path("<slug:slug>/manifest", views.manifest, name="manifest"),
+    *_images(3),
+    *_images(2),
+    path("<slug:slug>/manifest", documents.manifest),
+    path("canvas/<page_id:page_id>", documents.canvas),
+    path("canvas/<page_id:page_id>/<name>", documents.of_canvas),
+    path("collection", documents.collection),
+    path("collection/part/<int:part>", documents.collection),
+    path("collection/of/<slug:archive>", documents.collection),
+    path("collection/of/<slug:archive>/part/<int:part>", documents.collection),
+    *(one for service in ("search", "autocomplete") for version in (1, 2) for one in _services(service, version)),
+    path("activity", documents.changes),
+    path("activity/<int:number>", documents.changes),
+    re_path("", common.nothing),
 ]

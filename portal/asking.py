@@ -21,7 +21,6 @@ MARKING = ("s", "exact", "on", "off")
 """The parameters that decide what is marked on a page."""
 NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", *facets.DESCRIBED)
 _NO_SUCH = 0  # An id that nothing has: a closed source and a missing one give the same answer.
-_LAST_WORD = re.compile(r"[^\W_]{2,}$")
 
 
 class Overview(NamedTuple):
@@ -120,11 +119,3 @@ class Asked:
 
         near = [(changed(one), one.pages) for one in offers.near(self.search, self.filters, self.reader)]
         return [(text, pages) for text, pages in near if text != self.text]
-
-    def suggestions(self) -> list[tuple[str, int]]:
-        """This text with its last word completed, and the pages that have that word."""
-        if len(self.text) > parsing.LONGEST_QUERY or not (last := _LAST_WORD.search(self.text)):
-            return []
-        start = folding.exact(last[0])
-        found = offers.suggestions(start, self.filters, self.reader)
-        return [(self.text + one.form[len(start) :], one.pages) for one in found]

@@ -1,5 +1,6 @@
-"""Answers the API's search by the public without Django's request cycle, which would add a tenth to its time."""
+"""Answers the public's API searches and images without Django's request cycle, which takes longer than a tile."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from http.client import responses
@@ -7,28 +8,47 @@ from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import msgspec
+from django.conf import settings
 
+from iiif import image, image_request
+from iiif.views.common import CORS
 from portal.api import routes, searching
 from portal.asking import Asked
 from search.gate import PUBLIC
 from search.query import QueryError
 
-_HEADERS = [*routes.HEADERS.items(), ("Cache-Control", "no-cache"), ("X-Content-Type-Options", "nosniff")]
+_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+_IMAGE = re.compile(r"/iiif/image/([23])/([0-7][0-9a-f]{15})/(.+/.+)")
+
+_Answer = tuple[int, dict[str, str], bytes]
 
 
-def with_search_shortcut(django: WSGIApplication) -> WSGIApplication:
+def with_shortcuts(django: WSGIApplication) -> WSGIApplication:
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        is_search = environ["PATH_INFO"] == "/api/v1/search" and environ["REQUEST_METHOD"] == "GET"
-        if is_search and "HTTP_COOKIE" not in environ and (query := environ.get("QUERY_STRING", "")).isascii():
+        if environ["REQUEST_METHOD"] == "GET" and settings.SESSION_COOKIE_NAME not in environ.get("HTTP_COOKIE", ""):
             # Whatever goes wrong, Django tries again, and knows how to answer and to mend a lost connection.
             with suppress(Exception):
-                try:
-                    status, answer = 200, searching.answer(Asked(PUBLIC, dict(parse_qsl(query))))
-                except QueryError as error:  # It may have taken its time, and must not take it twice.
-                    status, answer = error.status, {"detail": str(error)}
-                body = msgspec.json.encode(answer)
-                start_response(f"{status} {responses[status]}", _HEADERS)
-                return [body]
+                if answer := _image(environ) or _search(environ):
+                    status, headers, body = answer
+                    start_response(f"{status} {responses[status]}", list((headers | _HEADERS).items()))
+                    return [body]
         return django(environ, start_response)
 
     return application
+
+
+def _image(environ: WSGIEnvironment) -> _Answer | None:
+    if not (path := _IMAGE.fullmatch(environ["PATH_INFO"])) or not (scan := image.scan_of(int(path[2], 16), PUBLIC)):
+        return None
+    wanted = image_request.parse((scan.width, scan.height), path[3], int(path[1]))
+    headers, body = image.answer(scan, wanted, environ.get("HTTP_IF_NONE_MATCH", ""))
+    return 304 if body is None else 200, headers | CORS, body or b""
+
+
+def _search(environ: WSGIEnvironment) -> _Answer | None:
+    if environ["PATH_INFO"] != "/api/v1/search" or not (query := environ.get("QUERY_STRING", "")).isascii():
+        return None
+    try:
+        return 200, routes.HEADERS, msgspec.json.encode(searching.answer(Asked(PUBLIC, dict(parse_qsl(query)))))
+    except QueryError as error:  # It may have taken its time, and must not take it twice.
+        return error.status, routes.HEADERS, msgspec.json.encode({"detail": str(error)})

@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from iiif import urls as iiif_urls
 from portal.api.routes import api
-from portal.views import accounts, advanced, health, page, results, sources
+from portal.views import accounts, advanced, crawling, health, page, results, sources
 
 admin.site.site_header = admin.site.site_title = "Kildesøk"
 
@@ -19,6 +19,11 @@ urlpatterns = [
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("robots.txt", crawling.robots),
+    path("opensearch.xml", crawling.search_description, name="search-description"),
+    path("sitemap.xml", crawling.sitemaps),
+    path("sitemap-sources-<int:part>.xml", crawling.sources),
+    path("sitemap-pages-<int:bits>-<int:part>.xml", crawling.pages),
     path("healthz", health.check, name="health"),
     path("admin/", admin.site.urls),
 ]

@@ -5,6 +5,6 @@ from django.core.wsgi import get_wsgi_application
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
 _django = get_wsgi_application()
 
-from portal.shortcut import with_search_shortcut  # noqa: E402 - it needs the models, so Django must be set up
+from portal.shortcut import with_shortcuts  # noqa: E402 - it needs the models, so Django must be set up
 
-application = with_search_shortcut(_django)
+application = with_shortcuts(_django)

@@ -1,20 +1,30 @@
-"""Writes the change log: what the public can see to have changed, numbered in commit order."""
+"""The change log: what the public can see to have changed, numbered and timed in commit order."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest, Now
 
-from search.database import Lock, lock_until_commit
+from search import database
+from search.database import Lock
 from search.models import AccessRule, Change, Source
+
+_TICK = timedelta(microseconds=1)
 
 
 def record(source: Source, *, is_removed: bool = False) -> None:
     """Call it last in the transaction that makes the change: other writers wait from here to the commit."""
     with transaction.atomic():
-        lock_until_commit(Lock.CHANGE_LOG)
+        stored = Source.objects.filter(id=source.id)
+        stored.update(changed=Greatest(Now(), F("changed") + _TICK))  # From here on its rule cannot change.
+        is_public = stored.filter(rule__audience=AccessRule.Audience.PUBLIC).exists() and not is_removed
+        database.lock_until_commit(Lock.CHANGE_LOG)
         log = Change.objects.filter(source_id=source.id)
-        last = log.order_by("id").last()
+        last, newest = log.order_by("id").last(), Change.objects.order_by("id").last()
         was_public = last is not None and last.kind != Change.Kind.DELETE
-        is_public = not is_removed and source.rule.audience == AccessRule.Audience.PUBLIC
         log.exclude(kind=Change.Kind.CREATE if is_public else Change.Kind.DELETE).delete()
         if is_public:
             kind = Change.Kind.UPDATE if was_public else Change.Kind.CREATE
@@ -22,4 +32,13 @@ def record(source: Source, *, is_removed: bool = False) -> None:
             kind = Change.Kind.DELETE
         else:
             return
-        Change.objects.create(source_id=source.id, slug=source.slug, kind=kind, time=timezone.now())
+        time = Greatest(Now(), newest.time + _TICK) if newest else Now()  # A clock may be set back.
+        Change.objects.create(source_id=source.id, slug=source.first_slug, kind=kind, time=time)
+
+
+@contextmanager
+def settled() -> Iterator[QuerySet[Change]]:
+    """The log, with no writer between taking its time and committing: what is not in it yet will be timed later."""
+    with transaction.atomic():
+        database.lock_until_commit(Lock.CHANGE_LOG, is_shared=True)
+        yield Change.objects.order_by("id")

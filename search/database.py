@@ -95,5 +95,5 @@ def locked(lock: Lock, subject: int = 0, *, waits: bool = True) -> Iterator[bool
                 rows("SELECT pg_advisory_unlock(%s::int, %s::int)", name)
 
 
-def lock_until_commit(lock: Lock) -> None:
-    rows("SELECT pg_advisory_xact_lock(%s::int, 0)::text", [int(lock)])
+def lock_until_commit(lock: Lock, *, is_shared: bool = False) -> None:
+    rows(f"SELECT pg_advisory_xact_lock{'_shared' * is_shared}(%s::int, 0)::text", [int(lock)])

@@ -13,12 +13,13 @@ from search.models import AccessRule, Collection, Page, Source
 
 _MOST_WITHHELD_PAGES = 500  # Past this, the whole source is left out until the index has caught up.
 
-# $1 is the reader's audiences. The stamp differs whenever the gate does, and never returns to an old value.
-GATE_STATE = """
+PASSED_RULES = "SELECT id FROM search_accessrule WHERE audience = ANY($1)"  # $1 is the reader's audiences.
+# The stamp differs whenever the gate does, and never returns to an old value.
+GATE_STATE = f"""
     SELECT rules, concat(
         rules, (SELECT withholdings FROM search_installation), '-', (SELECT count(*) FROM search_work WHERE withholds)
     ) AS stamp
-    FROM (SELECT array(SELECT id FROM search_accessrule WHERE audience = ANY($1)) OFFSET 0) AS passed (rules)
+    FROM (SELECT array({PASSED_RULES}) OFFSET 0) AS passed (rules)
 """
 _GATE = f"""
     WITH withheld AS (

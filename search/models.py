@@ -65,6 +65,10 @@ class Collection(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def trail(self) -> list["Collection"]:
+        """From its archive down to itself."""
+        return [*(self.parent.trail() if self.parent else ()), self]
+
 
 class Dated(models.Model):
     period = models.TextField(default="", db_default="", blank=True)
@@ -77,6 +81,8 @@ class Dated(models.Model):
 
 class Source(Dated):
     slug = models.SlugField(max_length=120, unique=True)
+    first_slug = models.TextField(help_text="Its IIIF ids keep this one.")
+    changed = models.DateTimeField(db_default=Now(), help_text="When anything that is shown of it last changed.")
     title = models.TextField()
     collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="sources")
     lineage = models.JSONField(default=list, help_text="The ids of its archive and series, outermost first.")
@@ -91,12 +97,16 @@ class Source(Dated):
     rule = models.ForeignKey(AccessRule, models.PROTECT)
     page_count = models.IntegerField(default=0)
     descriptions = models.JSONField(default=dict, help_text="What each origin said; the fields come from this.")
+    structure = models.JSONField(default=list, help_text="Its chapters or the like: label, page ids and parts.")
     identifier = models.TextField(blank=True, db_index=True)
     location = models.TextField(blank=True, db_index=True, help_text="Where it was last loaded from.")
     folder = models.TextField(blank=True, db_index=True)
 
     def __str__(self) -> str:
         return self.title
+
+    def trail(self) -> list[Collection]:
+        return self.collection.trail() if self.collection else []
 
     @property
     def facts(self) -> dict[str, str]:

@@ -3,15 +3,17 @@
 The vocabulary only proposes. A form is shown when it has been counted on pages that the reader may see.
 """
 
+import re
 from typing import NamedTuple
 
-from search import compiling, queueing, retrieval
+from search import compiling, folding, parsing, queueing, retrieval
 from search.gate import Gate, Reader
 from search.query import Phrase, Query, Word, words_of
 from search.retrieval import Filters
 from search.searching import Search
 from search.spellings import choosing, expansion, patronymics, vocabulary
 
+_LAST_WORD = re.compile(r"[^\W_]{2,}$")
 _MOST_DOUBTFUL = 25
 _MOST_COUNTED, _MOST_COUNTED_IN_PLACE = 400, 80
 _MOST_NEAR, _MOST_SUGGESTED = 6, 8
@@ -50,11 +52,16 @@ def near(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
     return [Spelling(word.form, form, pages, False, False) for (word, form), pages in counts.items()][:_MOST_NEAR]
 
 
-def suggestions(start: str, filters: Filters, reader: Reader) -> list[Spelling]:
+def completions(text: str, filters: Filters, reader: Reader) -> list[tuple[str, int]]:
+    """The text with its last word completed, and the pages that have that word."""
+    if len(text) > parsing.LONGEST_QUERY or not (last := _LAST_WORD.search(text)):
+        return []
+    start = folding.exact(last[0])
     word = Word(start + "*")
-    forms = tuple(vocabulary.beginning_with(start, reader, 5 * _MOST_SUGGESTED))
+    # Few of the archive's commonest are in any one source.
+    forms = tuple(vocabulary.beginning_with(start, reader, _MOST_COUNTED if filters.terms else 5 * _MOST_SUGGESTED))
     counts = _counts(Search(Query(Phrase((word,))), {word: ()}), {word: forms}, filters, reader.gate())
-    return [Spelling(start, form, pages, True, True) for (_, form), pages in counts.items()][:_MOST_SUGGESTED]
+    return [(text + form[len(start) :], pages) for (_, form), pages in counts.items()][:_MOST_SUGGESTED]
 
 
 def _counts(

@@ -127,6 +127,14 @@ class Transcript(msgspec.Struct, dict=True):
         """The box on the canvas around the words from `first` to `last`."""
         return self._around(self.word_corners, first - self.starts[0], last - self.starts[0])
 
+    def placed(self, points: list[int]) -> list[int]:
+        """x, y, x, y, … in the file's coordinates, on the canvas."""
+        if self.transform is None:
+            return []
+        on_canvas = np.reshape(points, (-1, 2)) @ np.reshape(self.transform, (2, 3))[:, :2].T + self.transform[2::3]
+        whole: list[int] = np.rint(on_canvas).clip(0, self.canvas).astype(int).ravel().tolist()
+        return whole
+
     def _around(self, packed: bytes, first: int, last: int) -> Box | None:
         if self.transform is None:
             return None

@@ -99,7 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not (image := self.server.services.get(base)):
             return 404, {}, b""
         region, size = parameters[0], parameters[1].replace("full", "max")
-        (x, y, w, h), size, *_ = image_request.parse(image.size, region, size, "0", "default", "jpg")
+        (x, y, w, h), size, *_ = image_request.parse(image.size, f"{region}/{size}/0/default.jpg")
         return 200, {}, _jpeg(image.crop((x, y, x + w, y + h)).resize(size))
 
     def log_message(self, *_):

@@ -45,6 +45,7 @@ def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: s
     if slug and Source.objects.filter(Q(slug=slug) | Q(former_slugs=slug)).exclude(id=source.id).exists():
         raise Refusal(f"the slug “{slug}” leads to another source; choose another")
     source.slug = slug or source.slug
+    source.first_slug = source.first_slug or source.slug
     is_new = source.pk is None
     source.save()
     changed = {name for name, value in before.items() if getattr(source, name) != value}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from indexer.describing import embedded
-from indexer.finding import mets, names
+from indexer.finding import mets, names, structure
 from indexer.finding.folders import Complaint, Folder
 from indexer.finding.plan import Bundle, Picture, Slot
 from indexer.limits import Refusal
@@ -66,6 +66,7 @@ def _from_mets(folder: Folder, path: str, root: Element, pages: dict[str, Slot],
         names.readable(os.path.relpath(file, base)).lower(): file for slot in pages.values() for file in slot.files
     }
     dates = embedded.describe_from_mets(bundle, root)
+    slots: dict[str, Slot] = {}
     for leaf in mets.leaves(root):
         listed = [name for name in leaf.files if not name.lower().endswith(names.IMAGE_SUFFIXES)]
         stems = dict.fromkeys(names.stem(name) for name in listed or leaf.files)
@@ -83,8 +84,10 @@ def _from_mets(folder: Folder, path: str, root: Element, pages: dict[str, Slot],
             images = [name for name in leaf.files if name not in listed]
             period = next((dates[one] for one in leaf.description_ids if one in dates), None)
             bundle.slots.append(Slot(names.stem(files[0]), files, images, leaf.order, period))
+            slots |= dict.fromkeys(leaf.ids, bundle.slots[-1])
         elif missing := [name for name in listed if name.lower().endswith(formats.SUFFIXES)]:
             bundle.notes.append(("Listed in METS, but not there", names.base_name(missing[0])))
+    bundle.parts = structure.parts(root, slots)
     return bundle
 
 

@@ -22,6 +22,8 @@ class Leaf(NamedTuple):
     files: list[str]
     order: int | None
     description_ids: list[str]
+    ids: list[str]
+    """Its own and its files', by which the rest of the document points to it."""
 
 
 def head(path: str, size: int) -> bytes:
@@ -56,7 +58,8 @@ def leaves(root: Element) -> list[Leaf]:
         ids = [one.get("FILEID") for pointer in children(division, "fptr") for one in pointer.iter()]
         is_page = not any(markup.first(inner, "fptr") is not None for inner in children(division, "div"))
         if is_page and (own := [files[one] for one in ids if one in files]):
-            found.append(Leaf(own, markup.integer(division.get("ORDER")) or None, division.get("DMDID", "").split()))
+            order, known_as = markup.integer(division.get("ORDER")) or None, [division.get("ID"), *ids]
+            found.append(Leaf(own, order, division.get("DMDID", "").split(), [one for one in known_as if one]))
     is_ordered = len({leaf.order for leaf in found} - {None}) == len(found)
     return (
         sorted(found, key=lambda leaf: leaf.order or 0) if is_ordered else [leaf._replace(order=None) for leaf in found]

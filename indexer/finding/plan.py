@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
@@ -36,6 +36,14 @@ class Slot(msgspec.Struct):
     """The versions of the image, for each page in the file; nearly all files have just one."""
 
 
+class Part(NamedTuple):
+    """A chapter or the like."""
+
+    label: str
+    slots: list[Slot]
+    parts: list["Part"]
+
+
 @dataclass
 class Bundle:
     """One source to be."""
@@ -56,6 +64,7 @@ class Bundle:
     is_one_file: bool = False
     homes: set[str] = field(default_factory=set)
     """The folders that have transcriptions, this source's or its neighbours'."""
+    parts: list[Part] = field(default_factory=list)
 
     def make_stems_unique(self) -> None:
         seen: Counter[str] = Counter()

@@ -52,11 +52,12 @@ def count_texts(path: str) -> int:
 
 def joined(bundles: list[Bundle]) -> Bundle:
     """One source of several folders. Their stems are told apart by their folders' names."""
-    whole = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={})
+    whole = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={}, parts=[])
     for bundle in bundles:
         for slot in bundle.slots if len(bundles) > 1 else ():
             slot.stem = f"{bundle.name.lower()}/{slot.stem}"
         whole.slots += bundle.slots
+        whole.parts += bundle.parts
         whole.notes += bundle.notes
         for origin, described in bundle.descriptions.items():
             earlier = whole.descriptions.get(origin, {})

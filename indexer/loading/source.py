@@ -9,7 +9,7 @@ from django.db.models import F, Q
 from indexer import removal
 from indexer.describing import applying, fields, language
 from indexer.finding import names
-from indexer.finding.plan import Bundle
+from indexer.finding.plan import Bundle, Part
 from indexer.loading import matching, storing
 from indexer.loading.batches import in_batches
 from indexer.loading.feed import Feed
@@ -163,6 +163,7 @@ class _SourceLoad:
 
     @transaction.atomic
     def _put_in_order(self) -> None:
+        self.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
         absent = {page.id: page.stem for page in self.known if page.id not in self.order}
         ids = list(self.order)
         if absent and self.loader.prunes:
@@ -171,7 +172,13 @@ class _SourceLoad:
             for stem in absent.values():
                 self.outcome.note("Kept, though no longer among the files (--prune removes them)", stem)
             ids = self._among_the_absent(absent)
-        if (self.known and storing.renumber(ids)) or self.outcome.removed:
+        is_divided_anew = False
+        if self.bundle.parts:
+            structure = _structure(self.bundle.parts, {stem: id_ for id_, stem in self.order.items()})
+            is_divided_anew = bool(
+                Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)
+            )
+        if (self.known and storing.renumber(ids)) or self.outcome.removed or is_divided_anew:
             changes.record(self.source)
 
     def _among_the_absent(self, absent: dict[int, str]) -> list[int]:
@@ -182,6 +189,17 @@ class _SourceLoad:
         numbers = dict(self.source.pages.values_list("id", "original_number"))
         is_numbered = None not in numbers.values()
         return sorted(stems, key=lambda id_: (numbers[id_] if is_numbered else 0, names.natural(stems[id_])))
+
+
+def _structure(parts: list[Part], page_ids: dict[str, int]) -> list[dict[str, object]]:
+    return [
+        {
+            "label": part.label,
+            "pages": list(dict.fromkeys(page_ids[slot.stem] for slot in part.slots if slot.stem in page_ids)),
+            "parts": _structure(part.parts, page_ids),
+        }
+        for part in parts
+    ]
 
 
 def _as_it_is(known: Known) -> Prepared:

@@ -110,7 +110,10 @@ def _read_line(element: Element, block: int, cell: Cell | None) -> Line:
             is_known = any(span.word <= owner < span.word + span.count for span in mentions)
             mentions += [] if is_known else [Span(owner, 1, span.value) for span in tagged_mentions]
     outline, baseline = _points(element, "Coords"), _points(element, "Baseline")
-    return Line(words, boxes, None, block, element.get("id"), outline, baseline, cell, False, alternatives, mentions)
+    is_broken = transkribus.is_declared_broken(element)
+    return Line(
+        words, boxes, None, block, element.get("id"), outline, baseline, cell, is_broken, alternatives, mentions
+    )
 
 
 def _readings(element: Element) -> list[str]:

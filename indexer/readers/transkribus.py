@@ -9,7 +9,7 @@ from search.transcript import Span
 _TAG = re.compile(r"([^\s{}]+)\s*\{([^{}]*)\}")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _MENTIONS = {
-    **{kind: kind for kind in ("person", "place", "date", "work", "event", "product", "organisation")},
+    **{kind: kind for kind in ("person", "place", "date", "work", "event", "product", "organisation", "name")},
     "organization": "organisation",
 }
 _OTHER_READINGS = {"abbrev": "expansion", "unclear": "alternative", "sic": "correction"}
@@ -20,6 +20,11 @@ def reading_index(element: Element) -> int | None:
         if name == "readingOrder" and "index" in properties:
             return integer(properties["index"])
     return None
+
+
+def is_declared_broken(element: Element) -> bool:
+    """PAGE has no word for it, so the files that we write have a tag."""
+    return "hyphenation {continued:true" in element.get("custom", "")
 
 
 def spans(element: Element, text: str) -> tuple[list[Span], list[Span]]:
@@ -33,10 +38,11 @@ def spans(element: Element, text: str) -> tuple[list[Span], list[Span]]:
         found = list(re.finditer(r"\S+", text))
         if not (words := [n for n, word in enumerate(found) if word.start() < end and word.end() > start]):
             continue
+        count = max(integer(properties.get("words")), len(words))  # As we write one that runs on into the next line.
         if name in _MENTIONS:
-            mentions.append(Span(words[0], len(words), _MENTIONS[name]))
+            mentions.append(Span(words[0], count, _MENTIONS[name]))
         elif reading := properties.get(_OTHER_READINGS[name], "").strip():
-            alternatives.append(Span(words[0], len(words), reading))
+            alternatives.append(Span(words[0], count, reading))
             # Only the mark of abbreviation may be tagged, as the "3" of "vn3" for "d".
             whole = text[found[words[0]].start() : start] + reading + text[end : found[words[-1]].end()]
             if whole != reading:

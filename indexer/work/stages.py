@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable
 
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 from opensearchpy import OpenSearchException
 
 from iiif import pixels, pyramid
 from indexer.serving import serve
 from indexer.work import queue
-from search import index
-from search.models import Page, Text, Work
+from search import changes, index
+from search.models import Page, Source, Text, Work
 from search.spellings import learning
 
 logger = logging.getLogger(__name__)
@@ -87,8 +87,13 @@ def _align(versions: dict[int, int]) -> dict[int, str]:
         transcript = text.transcript
         if scan := pixels.grey(text.page, alignment.wanted_width(transcript)):
             aligned = serve(alignment.align(transcript, scan))
-            # If the text was loaded again meanwhile, it has asked for an alignment of its own.
-            Text.objects.filter(page=text.page, packed=text.packed).update(**aligned.stored._asdict())
+            with transaction.atomic():
+                # The source first, as a load takes it. If that has changed the text, it has asked for an alignment too.
+                source = Source.objects.select_for_update(no_key=True).filter(id=text.page.source_id).first()
+                if source and Text.objects.filter(page=text.page, packed=text.packed).update(
+                    **aligned.stored._asdict()
+                ):
+                    changes.record(source)
     return {}
 
 

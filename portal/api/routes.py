@@ -10,6 +10,7 @@ from ninja import NinjaAPI
 from portal.api import searching
 from portal.api.schemas import Page, Problem, Results, Suggestions
 from portal.asking import Asked
+from search import offers
 from search.gate import reader_of
 from search.query import QueryError
 from search.transcript import Transcript
@@ -57,7 +58,8 @@ def search(request: HttpRequest) -> HttpResponse:
 @api.get("/suggest", response={200: Suggestions, 400: Problem})
 def suggest(request: HttpRequest, s: str = "") -> HttpResponse:
     """Completes the last word of `s` from the pages that the reader may see. It takes the search's filters too."""
-    return _answer({"suggestions": searching.counted(Asked(reader_of(request), request.GET.dict()).suggestions())})
+    asked = Asked(reader_of(request), request.GET.dict())
+    return _answer({"suggestions": searching.counted(offers.completions(asked.text, asked.filters, asked.reader))})
 
 
 @api.get("/sources/{slug:slug}/pages/{int:number}", response={200: Page, 404: Problem})

@@ -12,7 +12,7 @@ from portal.services.home import CACHE, SetupError, digest, locked
 _FRONTEND_MANIFEST = Path(__file__).parent.parent / "frontend"
 FRONTEND = CACHE / f"frontend-{digest((_FRONTEND_MANIFEST / 'package-lock.json').read_bytes())}"
 NODE_MODULES = FRONTEND / "node_modules"
-_NODE = ("nodejs ==24.16.0",)
+NODE = ("nodejs ==24.16.0",)
 
 
 def programs(packages: Sequence[str]) -> Path:
@@ -34,7 +34,7 @@ def frontend() -> Path:
     """The folder of front-end packages; npm checks each against the hash in the lock file."""
 
     def install() -> None:
-        node = programs(_NODE) / "bin"
+        node = programs(NODE) / "bin"
         shutil.copytree(_FRONTEND_MANIFEST, FRONTEND)
         command = [str(node / "npm"), "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
         command += ["--no-update-notifier", "--loglevel=error", f"--cache={CACHE / 'npm'}"]

@@ -10,9 +10,11 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from opensearchpy import OpenSearchException
 
+from iiif import addresses, content_state
 from iiif.scans import Scan
+from iiif.text import files, layout
 from portal.asking import Asked
-from portal.views import sources, transcription
+from portal.views import sharing, transcription
 from portal.views.rendering import redirect_with_query, render_page
 from portal.views.strips import strips
 from search import hits, results
@@ -43,6 +45,11 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             context = _hits(request, asked, page)
         except QueryError as error:
             context["problem"] = error
+    region = None if context["matches"] else content_state.parse_region(asked.get("xywh"))
+    shared = region
+    if context["matches"]:
+        current = context["matches"][context["current"] - 1]
+        shared = layout.around(transcript.boxes(current.first_word, current.last_word))
     numbers = pages.values_list("number", flat=True)
     before, after = (
         numbers.filter(number__lt=number).order_by("-number"),
@@ -52,11 +59,15 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "asked": asked,
         "source": source,
         "page": page,
-        "trail": sources.trail(source.lineage),
+        "trail": source.trail(),
         "previous_page": _address(request, slug, before.first()),
         "next_page": _address(request, slug, after.first()),
         "permanent": settings.BASE_URL + reverse("permanent", args=[page.id]),
         "text": transcription.as_html(transcript, context["matches"], context.get("current")),
+        "canonical": settings.BASE_URL + reverse("page", args=[slug, number]),
+        "share": sharing.of_page(page, shared),
+        "region": region,
+        "files": [(kind.label, f"{addresses.canvas(page.id)}/{name}") for name, kind in files.KINDS.items()],
         "is_unplaced": transcript.transform is None and bool(transcript.lines),
     }
     if scan := Scan.of(page):
@@ -97,5 +108,5 @@ def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
 def _address(request: HttpRequest, slug: str, number: int | None, hit: int | str | None = None) -> str:
     if number is None:
         return ""
-    parameters = {name: value for name, value in {**request.GET.dict(), "hit": hit}.items() if value}
+    parameters = {name: value for name, value in {**request.GET.dict(), "hit": hit, "xywh": None}.items() if value}
     return reverse("page", args=[slug, number], query=parameters)

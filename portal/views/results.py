@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 from iiif.scans import Scan
 from portal.asking import NARROWING, Asked
 from portal.sample.searches import SEARCHES
-from portal.views import narrowing, sources
+from portal.views import narrowing, sharing, sources
 from portal.views.rendering import render_page
 from portal.views.strips import strips
 from search.excerpts import excerpt
@@ -29,6 +29,8 @@ _KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "sort", "group"
 
 
 def search(request: HttpRequest) -> HttpResponse:
+    if state := request.GET.get("iiif-content"):
+        return sharing.open_state(request, state)
     reader = reader_of(request)
     asked = Asked(reader, request.GET.dict())
     context: dict[str, Any] = {

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 
-from iiif import addresses
 from iiif.scans import Scan
 from portal.asking import Asked
+from portal.views import sharing
 from portal.views.rendering import redirect_with_query, render_page
 from search.gate import Reader, reader_of
 from search.models import Collection, Page, Source
@@ -28,16 +27,14 @@ def browse(request: HttpRequest) -> HttpResponse:
     if here:
         sources = sources.filter(lineage__contains=[here.id])
     counts: Counter[int] = Counter()
-    above: list[int] = []
     for lineage, count in sources.order_by().values_list("lineage").annotate(Count("id")):
         depth = lineage.index(here.id) + 1 if here else 0
-        above = lineage[: max(depth - 1, 0)]
         counts.update(dict.fromkeys(lineage[depth : depth + 1], count))
     listed = Paginator(sources.order_by("title", "year_from", "id"), 48).get_page(request.GET.get("page"))
     context = {
         "asked": asked,
         "here": here,
-        "trail": trail(above),
+        "trail": here.trail()[:-1] if here else [],
         "inside": [(one, counts[one.id]) for one in Collection.objects.filter(id__in=counts).order_by("name")],
         "listed": listed,
         "cards": cards(reader, listed),
@@ -54,10 +51,10 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     listed = Paginator(reader.pages().filter(source=source).order_by("number"), 60).get_page(request.GET.get("page"))
     context = {
         "source": source,
-        "trail": trail(source.lineage),
+        "trail": source.trail(),
         "listed": listed,
         "pages": [(page, _thumbnail(page)) for page in listed],
-        "manifest": settings.BASE_URL + addresses.manifest(source.slug),
+        "share": sharing.of_source(source),
     }
     return render_page(request, "source.html", context)
 
@@ -66,10 +63,6 @@ def cards(reader: Reader, sources: Iterable[Source]) -> list[dict[str, Any]]:
     sources = list(sources)
     covers = {page.source_id: _thumbnail(page) for page in reader.pages().filter(source__in=sources, number=1)}
     return [{"source": source, "cover": covers.get(source.id)} for source in sources]
-
-
-def trail(lineage: list[int]) -> list[Collection]:
-    return sorted(Collection.objects.filter(id__in=lineage), key=lambda one: lineage.index(one.id))
 
 
 def _thumbnail(page: Page) -> str | None:

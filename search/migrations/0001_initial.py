@@ -177,6 +177,14 @@ class Migration(migrations.Migration):
                 ("year_from", models.SmallIntegerField(null=True)),
                 ("year_to", models.SmallIntegerField(null=True)),
                 ("slug", models.SlugField(max_length=120, unique=True)),
+                ("first_slug", models.TextField(help_text="Its IIIF ids keep this one.")),
+                (
+                    "changed",
+                    models.DateTimeField(
+                        db_default=django.db.models.functions.datetime.Now(),
+                        help_text="When anything that is shown of it last changed.",
+                    ),
+                ),
                 ("title", models.TextField()),
                 (
                     "lineage",
@@ -194,6 +202,10 @@ class Migration(migrations.Migration):
                 (
                     "descriptions",
                     models.JSONField(default=dict, help_text="What each origin said; the fields come from this."),
+                ),
+                (
+                    "structure",
+                    models.JSONField(default=list, help_text="Its chapters or the like: label, page ids and parts."),
                 ),
                 ("identifier", models.TextField(blank=True, db_index=True)),
                 ("location", models.TextField(blank=True, db_index=True, help_text="Where it was last loaded from.")),

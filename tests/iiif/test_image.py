@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
+from iiif import tiles
 from tests.driving import empty_the_archive, ingest, page, reader
 from tests.files import alto_of, write
 
@@ -59,11 +60,39 @@ def test_sixteen_bits(archive, tmp_path, name):
     assert difference(f"{service_of(tmp_path, name, deep)}/full/max/0/default.png", grey) < 3
 
 
+def test_cmyk(archive, tmp_path):
+    served = Image.open(
+        io.BytesIO(
+            reader().get(service_of(tmp_path, "1.jpg", quarters().convert("CMYK")) + "/full/100,/0/default.png").content
+        )
+    )
+    red, green, blue, white = (np.array(served.getpixel(at)) for at in ((20, 20), (80, 20), (20, 70), (80, 70)))
+    assert (red.argmax(), green.argmax(), blue.argmax(), white.min() > 245) == (0, 1, 2, True)
+
+
+def test_the_tag_changes_with_the_image(archive, tmp_path):
+    address = service_of(tmp_path, "1.png", quarters()) + "/full/100,/0/default.jpg"
+    tag = reader().get(address)["ETag"]
+    service_of(tmp_path, "1.png", ImageOps.flip(quarters()))
+    assert reader().get(address, headers={"If-None-Match": tag}).status_code == 200
+
+
+@pytest.fixture(scope="class")
+def service(services, tmp_path_factory):
+    empty_the_archive()
+    return service_of(tmp_path_factory.mktemp("image"), "1.png", quarters())
+
+
 class TestRequests:
-    @pytest.fixture(scope="class")
-    def service(self, services, tmp_path_factory):
-        empty_the_archive()
-        return service_of(tmp_path_factory.mktemp("image"), "1.png", quarters())
+    def test_no_tile_is_rendered_in_either_version(self, service, monkeypatch):
+        monkeypatch.setattr(tiles, "render", None)
+        for region, size in (("1024,512,277,512", "277,512"), ("0,1024,1024,76", "512,38"), ("full", "326,275")):
+            for address in (
+                f"{service}/{region}/{size}",
+                f"{service.replace('/3/', '/2/')}/{region}/{size.split(',')[0]},",
+            ):
+                image = Image.open(io.BytesIO(reader().get(f"{address}/0/default.jpg").content))
+                assert ",".join(map(str, image.size)) == size
 
     @pytest.mark.parametrize(
         ("request_", "box", "size"),

@@ -1,17 +1,35 @@
+import gzip
 import json
+import re
 
 import jsonschema
 import pytest
 
+from iiif import content_state
+from iiif.presentation import collections
 from tests.driving import ingest, page, reader
-from tests.files import alto, scan, write
+from tests.files import alto, mets, scan, write
 
 
 @pytest.fixture
 def manifest(archive, tmp_path):
     write(tmp_path / "bok", {"1.xml": alto("Ole"), "1.jpg": scan(size=(2000, 1600)), "2.xml": alto("Per")})
     rights = "https://creativecommons.org/licenses/by/4.0/"
-    ingest(tmp_path / "bok", "--title", "Skifte", "--period", "1883", "--rights", rights, "--credit", "<b>Arkivet</b>")
+    ingest(
+        tmp_path / "bok",
+        "--title",
+        "Skifte",
+        "--period",
+        "14.03.1883",
+        "--archive",
+        "SAB",
+        "--series",
+        "Etne",
+        "--rights",
+        rights,
+        "--credit",
+        "<b>Arkivet</b>",
+    )
     return reader().get("/iiif/bok/manifest").json()
 
 
@@ -28,5 +46,124 @@ def test_descriptions_stay_text(manifest):
     assert manifest["requiredStatement"]["value"]["none"] == ["<span>&lt;b&gt;Arkivet&lt;/b&gt;</span>"]
 
 
-def test_it_passes_the_schema(manifest, shared):
-    jsonschema.validate(manifest, json.loads((shared / "specs" / "iiif" / "presentation-3.schema.json").read_text()))
+def test_what_describes_it(manifest):
+    facts = {one["label"]["nb"][0]: one["value"]["none"][0] for one in manifest["metadata"]}
+    assert (facts["Arkiv"], facts["Serie"], facts["Periode"]) == ("SAB", "Etne", "14.03.1883")
+    assert (manifest["navDate"], manifest["provider"][0]["label"]) == ("1883-03-14T00:00:00Z", {"none": ["SAB"]})
+    assert manifest["rights"] == "http://creativecommons.org/licenses/by/4.0/"
+    for name in ("homepage", "thumbnail", "partOf", "provider"):
+        assert reader().get(manifest[name][0]["id"]).status_code == 200
+
+
+def test_it_is_kept_only_until_it_changes(manifest, tmp_path):
+    first = reader().get(manifest["id"], headers={"accept-encoding": "gzip"})
+    assert json.loads(gzip.decompress(first.content)) == manifest
+    assert reader().get(manifest["id"], headers={"if-none-match": first["ETag"]}).status_code == 304
+    ingest(tmp_path / "bok", "--title", "Ny", "--slug", "etne")
+    renamed = reader().get("/iiif/etne/manifest", headers={"if-none-match": first["ETag"]}).json()
+    assert (renamed["label"], renamed["id"], renamed["service"]) == (
+        {"none": ["Ny"]},
+        manifest["id"],
+        manifest["service"],
+    )
+
+
+LOGICAL = """<structMap TYPE="LOGICAL"><div LABEL="Bok"><div ID="c1" TYPE="title_page"/>
+<div LABEL="Kapittel 1"><div TYPE="PARAGRAPH"><div ID="c2" LABEL="Om &lt;Etne&gt;"/></div></div></div></structMap>
+<structLink xmlns:xlink="http://www.w3.org/1999/xlink"><smLink xlink:from="c1" xlink:to="p1"/>
+<smLink xlink:from="c2" xlink:to="p2"/><smLink xlink:from="c2" xlink:to="p3"/></structLink>"""
+
+
+@pytest.fixture
+def divided(archive, tmp_path):
+    ids = iter(range(1, 4))
+    document = re.sub(
+        r"<div (?=[^>]*ORDER=)", lambda _: f'<div ID="p{next(ids)}" ', mets([[f"{n}.xml"] for n in (1, 2, 3)])
+    )
+    pages = {f"{n}.xml": alto(f"Side {n}") for n in (1, 2, 3)}
+    dates = '[dates]\n"1" = "1883-03-14"\n"2" = "1883-1885"'
+    ingest(
+        write(
+            tmp_path / "delt",
+            {**pages, "mets.xml": document.replace("</mets>", LOGICAL + "</mets>"), "source.toml": dates},
+        )
+    )
+    return reader().get("/iiif/delt/manifest").json()
+
+
+def test_ranges_follow_the_structure_in_mets(divided):
+    canvases = [{"id": canvas["id"], "type": "Canvas"} for canvas in divided["items"]]
+    title_page, chapter = divided["structures"]
+    assert (title_page["label"], title_page["items"]) == ({"none": ["Title page"]}, canvases[:1])
+    assert [(one["label"], one["items"]) for one in chapter["items"]] == [({"none": ["Om <Etne>"]}, canvases[1:])]
+    assert [canvas.get("navDate") for canvas in divided["items"]] == ["1883-03-14T00:00:00Z", None, None]
+
+
+def walk(address):
+    collection = reader().get(address).json()
+    yield collection
+    for item in collection["items"]:
+        yield from walk(item["id"]) if item["type"] == "Collection" else [reader().get(item["id"]).json()]
+
+
+def test_collections_follow_the_hierarchy_and_come_in_parts(manifest, tmp_path, monkeypatch):
+    monkeypatch.setattr(collections, "PART", 2)
+    ingest(write(tmp_path / "many", {f"s{n}/1.xml": alto(f"Nummer {n}") for n in range(5)}))
+    ingest(write(tmp_path / "closed", {"1.xml": alto("Pasient")}), "--archive", "Helse", "--access", "staff")
+    found = list(walk("/iiif/collection"))
+    assert [one["label"]["none"][0] for one in found[1:4]] == ["SAB", "Etne", "Skifte"]
+    assert sorted(one["label"]["none"][0] for one in found if one["type"] == "Manifest") == [
+        "Skifte",
+        "s0",
+        "s1",
+        "s2",
+        "s3",
+        "s4",
+    ]
+    assert max(len(one["items"]) for one in found if "/part/" in one["id"]) == 2
+    assert ("Helse" in str(found), reader().get("/iiif/collection/of/helse").status_code) == (False, 404)
+
+
+def test_all_of_it_passes_the_schema(manifest, divided, shared):
+    schema = json.loads((shared / "specs" / "iiif" / "presentation-3.schema.json").read_text())
+    texts = [reader().get(one["id"]).json() for one in manifest["items"][0]["annotations"]]
+    for document in (*walk("/iiif/collection"), *texts):
+        jsonschema.validate(document, schema)
+
+
+def test_a_content_state_goes_out_and_comes_in(manifest):
+    canvas = manifest["items"][0]["id"]
+    link = re.search(r'readonly value="([^"]+)"', reader().get("/sources/bok/1/?s=ole").text)[1]
+    selected = {
+        "type": "SpecificResource",
+        "source": {"id": canvas},
+        "selector": {"value": "xywh=pixel:100,100,120,80"},
+    }
+    state = reader().get(f"{canvas}/state?xywh=100,100,120,80").json()
+    assert link.endswith(content_state.encode(state))
+    for text in (
+        content_state.encode(state),
+        state["id"],
+        json.dumps(state["target"]),
+        content_state.encode({"target": [selected]}),
+    ):
+        response = reader().get("/", {"iiif-content": text}, follow=True)
+        assert response.wsgi_request.path == "/sources/bok/1/"
+        assert 'data-hit="0" x="100" y="100" width="120" height="80"' in response.text
+    assert reader().get("/", {"iiif-content": manifest["id"]})["Location"] == "/sources/bok/"
+    for text in ("%%%", "{", "aGVsbG8", "http://archive.invalid/iiif/bok/manifest", "æ"):
+        assert reader().get("/", {"iiif-content": text}).status_code == 400
+
+
+def test_sitemaps_list_what_is_public_whoever_asks(manifest, tmp_path):
+    ingest(write(tmp_path / "closed", {"1.xml": alto("Pasient")}), "--access", "staff")
+    staff = reader("staff")
+    index = staff.get(re.search("Sitemap: (.*)", staff.get("/robots.txt").text)[1]).text
+    listed = [
+        path
+        for one in re.findall("<loc>(.*?)<", index)
+        for path in re.findall("<loc>http://[^/]+(.*?)<", staff.get(one).text)
+    ]
+    assert sorted(listed) == ["/", "/sources/", "/sources/bok/", "/sources/bok/1/", "/sources/bok/2/"]
+    template = re.search('template="(.*?)"', staff.get("/opensearch.xml").text)[1]
+    assert "1 page found" in reader().get(template.replace("{searchTerms}", "Ole")).text

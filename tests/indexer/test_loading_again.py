@@ -93,7 +93,7 @@ def test_a_renamed_slug_redirects(book):
     ingest(book, "--slug", "etne")
     assert Source.objects.get().slug == "etne"
     assert reader().get("/sources/bok/2/?s=ole")["Location"] == "/sources/etne/2/?s=ole"
-    assert reader().get("/iiif/bok/manifest")["Location"] == "/iiif/etne/manifest"
+    assert reader().get("/iiif/etne/manifest").json()["id"] == reader().get("/iiif/bok/manifest").json()["id"]
     assert found("ole", source="bok") == [("etne", 2)]
 
 

@@ -19,7 +19,13 @@ def test_every_setting_command_and_field_is_in_the_manual():
 
 
 def test_every_address_is_in_the_manual():
-    plain = {"<slug:slug>": "SLUG", "<int:number>": "N", "<page_id:page_id>": "ID"}
+    plain = {
+        "<slug:slug>": "SLUG",
+        "<int:number>": "N",
+        "<page_id:page_id>": "ID",
+        "<int:part>": "N",
+        "<int:bits>": "B",
+    }
     routes = [re.sub("<.*?>", lambda part: plain[part[0]], str(route.pattern)) for route in urls.urlpatterns]
     assert [route for route in routes if f"`/{route}" not in MANUAL] == []
 

@@ -23,6 +23,14 @@ def addresses():
         *pages,
         "/api/v1/sources/letters/pages/1",
         "/iiif/letters/manifest",
+        *(f"/iiif/{service}/{version}/source/letters" for service in ("search", "autocomplete") for version in (1, 2)),
+        *(
+            f"/iiif/canvas/{page_id}{end}"
+            for end in ("", "/lines", "/words", "/alto.xml", "/page.xml", "/text.txt", "/state")
+        ),
+        "/iiif/collection/of/gjemsel",
+        "/iiif/search/1/collection/gjemsel",
+        f"/iiif/image/2/{page_id}/full/full/0/default.jpg",
         image,
         f"{image}/info.json",
         f"{image}/full/max/0/default.jpg",

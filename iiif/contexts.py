@@ -1,0 +1,6 @@
+PRESENTATION = "http://iiif.io/api/presentation/3/context.json"
+PRESENTATION_2 = "http://iiif.io/api/presentation/2/context.json"
+TEXT_GRANULARITY = "http://iiif.io/api/extension/text-granularity/context.json"
+SEARCH_1 = "http://iiif.io/api/search/1/context.json"
+SEARCH_2 = "http://iiif.io/api/search/2/context.json"
+DISCOVERY = "http://iiif.io/api/discovery/1/context.json"

@@ -178,8 +178,8 @@
       history.replaceState(history.state, "", this.addressOf(wanted));
       this.element.querySelector("#hit-number").textContent = wanted;
       this.give("current", `[data-hit="${wanted}"]`);
-      // The link for other viewers names the hit's region, so it follows.
-      htmx.ajax("GET", this.addressOf(wanted), { source: ".sharing", target: ".sharing", select: ".sharing", swap: "outerHTML" });
+      const [region] = this.scan?.around(`[data-hit="${wanted}"]`) ?? [];
+      if (region) this.element.dispatchEvent(new CustomEvent("region", { detail: region, bubbles: true }));
       this.aim("#previous-hit", wanted > 1 ? this.addressOf(wanted - 1) : this.element.dataset.earlier);
       this.aim("#next-hit", wanted < this.hits ? this.addressOf(wanted + 1) : this.element.dataset.later);
       this.findHitInText();

@@ -17,13 +17,15 @@ PACKAGES = {
     "mirador@4.0.0": "ac2423944bd52ffb5a0fc02ff280c117fe39433fac56e50c0b79f0d1ca7c57e6",
     "universalviewer@4.4.0": "5eeffe8c7ad3fc8833d1cfbc6b0b628c5f0666c7140e5b464ca1ce22f9a49671",
 }
-MIRADOR = """<!doctype html><div id="viewer" style="position: fixed; inset: 0"></div>
+MIRADOR = """<!doctype html><meta charset="utf-8">
+<div id="viewer" style="position: fixed; inset: 0"></div>
 <script src="mirador@4.0.0/package/dist/mirador.min.js"></script>
 <script>
   const manifestId = new URLSearchParams(location.search).get("manifest");
   window.mirador = Mirador.viewer({ id: "viewer", windows: [{ manifestId, sideBarOpen: true, sideBarPanel: "search" }] });
 </script>"""
-UNIVERSAL = """<!doctype html><link rel="stylesheet" href="universalviewer@4.4.0/package/dist/uv.css">
+UNIVERSAL = """<!doctype html><meta charset="utf-8">
+<link rel="stylesheet" href="universalviewer@4.4.0/package/dist/uv.css">
 <body style="margin: 0"><div id="viewer" class="uv" style="width: 1280px; height: 860px"></div>
 <script src="universalviewer@4.4.0/package/dist/umd/UV.js"></script>
 <script>window.uv = UV.init("viewer", { manifest: new URLSearchParams(location.search).get("manifest") });</script>"""

@@ -107,22 +107,24 @@ def test_mirador_highlights_the_word(tab, portal, viewer_origin):
     field.fill("Haugen")
     field.press("Enter")
     expect(tab.get_by_text("paa Gaarden")).to_be_visible()
-    scan, overlay = (tab.locator(f".mirador-osd-container canvas >> nth={n}") for n in (0, 1))
+    overlay = tab.locator(".mirador-osd-container canvas:not([style])")
 
-    def drawn_on(canvas):
-        return base64.b64decode(canvas.evaluate("canvas => canvas.toDataURL()").partition(",")[2])
+    def read():
+        drawn = base64.b64decode(overlay.evaluate("canvas => canvas.toDataURL()").partition(",")[2])
+        overlay.evaluate("canvas => canvas.id = 'overlay'")
+        word = blue_on(overlay.screenshot(style="#overlay { opacity: 0 }"))
+        return word, box_of(np.asarray(Image.open(io.BytesIO(drawn)))[..., 3] > 20)
 
-    until_equal(
-        tab,
-        lambda: (blue_on(drawn_on(scan)), box_of(np.asarray(Image.open(io.BytesIO(drawn_on(overlay))))[..., 3] > 20)),
-    )
+    until_equal(tab, read)
 
 
 def test_universal_viewer_highlights_the_word(tab, portal, viewer_origin):
     tab.goto(f"{viewer_origin}/universal.html?manifest={portal}/iiif/skifte/manifest")
-    field = tab.locator("input.searchText[placeholder]:visible").last
+    field = tab.get_by_role("textbox", name="Search within this item:")
+    field.click()
     field.press_sequentially("Haugen")
     field.press("Enter")
+    tab.get_by_role("button", name="Next Result").click()
     mark = tab.locator(".annotationRect")
     expect(mark).to_have_count(1)
 
@@ -132,6 +134,17 @@ def test_universal_viewer_highlights_the_word(tab, portal, viewer_origin):
         return word, box and (box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"])
 
     until_equal(tab, read)
+
+
+def test_the_link_of_a_hit_follows_it_and_opens_on_it(tab, portal):
+    tab.goto(f"{portal}/sources/skifte/2/?s=Skifte+Haugen")
+    expect(tab.locator(".deep rect.hit.current")).to_be_in_viewport()
+    tab.wait_for_load_state("networkidle")
+    tab.get_by_label("Next hit").click()
+    tab.goto(tab.get_by_label("Content State link").input_value())
+    region = tab.locator(".deep rect.hit")
+    expect(region).to_be_in_viewport()
+    assert tuple(int(region.get_attribute(side)) for side in ("x", "y", "width", "height")) == HOUGEN
 
 
 @pytest.mark.parametrize(("version", "count"), [("3.0", 33), ("2.0", 30)])

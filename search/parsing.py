@@ -29,8 +29,8 @@ _MOST_JOINS = 3
 
 _PIECE = re.compile(
     rf"""(?P<minus>(?<![^\s(])[-−](?=[\w*?({QUOTES}]))
-    | person\((?P<person>[^()]*)\)
-    | [{QUOTES}](?P<phrase>[^{QUOTES}]*)[{QUOTES}](?P<distance>~\w*)?
+    | (?i:person)\((?P<person>[^()]*)\)
+    | [{QUOTES}](?P<phrase>[^{QUOTES}]*)[{QUOTES}](?:\s*(?P<distance>~\w*))?
     | (?P<sign>[()]|(?:OR|NOT|AND)(?![^\s(){QUOTES}]))
     | (?P<word>[^\s(){QUOTES}]+)""",
     re.VERBOSE,
@@ -61,7 +61,13 @@ class _Parser:
     """OR binds its neighbours, so `Ole OR Ola Haugen` is `(Ole OR Ola) Haugen`."""
 
     def __init__(self, text: str) -> None:
-        self.pieces = [piece for piece in _PIECE.finditer(text) if not _is_punctuation(piece)][::-1]
+        self.pieces: list[re.Match[str]] = []
+        for piece in _PIECE.finditer(text):
+            if not _is_punctuation(piece):
+                self.pieces.append(piece)
+            elif self.pieces and self.pieces[-1]["minus"]:  # It must not pass on to the next word.
+                self.pieces.pop()
+        self.pieces.reverse()
         self.preferred: list[Node] = []
         self._word_count = 0
 
@@ -133,6 +139,8 @@ def _cut(typed: str) -> list[Word]:
     if typed.isalnum():
         return [Word(folding.exact(typed))]
     text, edits = typed, None
+    if re.search(r".~\d*[.,]\d", typed):
+        raise QueryError("After ~, say how many letters may differ: Haugen~1 or Haugen~2.")
     if blurred := re.fullmatch(r"(.+)~(\d*)", typed):
         text, edits = blurred[1], int(blurred[2][:9] or 1)
         if edits > _MOST_EDITS:

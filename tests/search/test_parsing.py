@@ -43,6 +43,9 @@ QUERIES = st.lists(st.sampled_from(PIECES), max_size=9).map("".join)
         ("a NOT b", "a -b"),
         ("a OR b c", "(a OR b) c"),
         ("ole~", "ole~1"),
+        ('"Ole Haugen" ~5', '"ole haugen"~5'),
+        ("Person(Ole, Monsen)", "person(ole, monsen)"),
+        ('-"" Ole', "ole"),
         ("Ole - Olsen ?", "ole olsen"),
     ],
 )
@@ -61,6 +64,7 @@ def test_these_are_the_same(one, other):
         ("Ole OR -Ola", "left out"),
         ("a*", "two letters"),
         ("Ole~3", "at most 2"),
+        ("Ole~0.8", "how many letters"),
         ('"Ole Haugen"~99', "0 to 40"),
         ('"a b c d e"~3', "At most 4"),
         ("person(Ole)", "given name and a patronymic"),

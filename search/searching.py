@@ -79,12 +79,15 @@ def of(query: Query, reader: Reader, choices: Choices) -> Search:
 
 
 def _clauses(query: Query, forms: Forms) -> int:
-    """Thrice, as a query is also asked as typed and in its sure spellings, to rank by."""
+    """A query is also asked as typed and in its sure spellings, to rank by. What it prefers is asked once."""
+    once = {word: len(own) for word, own in forms.items()}
+    thrice = {word: n + min(n, _MOST_SURE) + (n if word.is_pattern else 1) for word, n in once.items()}
     count = 0
-    for leaf in leaves(All((query.root, *query.preferred))):
-        if isinstance(leaf, Near):
-            orders = factorial(len(leaf.words)) if share_forms(leaf, forms) else 1
-            count += orders * sum(3 * len(forms[word]) for word in leaf.words)
-        else:
-            count += 3 * len(leaf.words)
+    for node, sizes in ((query.root, thrice), (All(query.preferred), once)):
+        for leaf in leaves(node):
+            if isinstance(leaf, Near):
+                orders = factorial(len(leaf.words)) if share_forms(leaf, forms) else 1
+                count += orders * sum(sizes[word] for word in leaf.words)
+            else:
+                count += 3 * len(leaf.words)
     return count

@@ -110,12 +110,13 @@ class Asked:
         return facets.pages_by_source(self.search, self.filters, self.reader.gate(), slugs) if slugs else {}
 
     def near_searches(self) -> list[tuple[str, int]]:
-        """This search with one word changed, and the pages that it finds."""
+        """This search with one word changed, or else its words one by one; and the pages that each finds."""
 
         def changed(one: Spelling) -> str:
             return folding.PART.sub(
                 lambda part: one.label if folding.exact(part[0]) == one.word else part[0], self.text
             )
 
-        near = [(changed(one), one.pages) for one in offers.near(self.search, self.filters, self.reader)]
-        return [(text, pages) for text, pages in near if text != self.text]
+        within = self.search, self.filters, self.reader
+        near = {text: one.pages for one in offers.near(*within) if (text := changed(one)) != self.text}
+        return list((near or {one.label: one.pages for one in offers.apart(*within)}).items())

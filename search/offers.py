@@ -6,6 +6,8 @@ The vocabulary only proposes. A form is shown when it has been counted on pages 
 import re
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from search import compiling, folding, parsing, queueing, retrieval
 from search.gate import Gate, Reader
 from search.query import Phrase, Query, Word, words_of
@@ -13,7 +15,7 @@ from search.retrieval import Filters
 from search.searching import Search
 from search.spellings import choosing, expansion, patronymics, vocabulary
 
-_LAST_WORD = re.compile(r"[^\W_]{2,}$")
+_LAST_WORD = re.compile(r"(?<![^\W_])(?!(?:OR|NOT|AND)$)[^\W_]{2,}$")
 _MOST_DOUBTFUL = 25
 _MOST_COUNTED, _MOST_COUNTED_IN_PLACE = 400, 80
 _MOST_NEAR, _MOST_SUGGESTED = 6, 8
@@ -48,8 +50,24 @@ def near(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
     """For a search with no hits: what any one of its words could be changed to, to give some."""
     words = [word for word in words_of(search.query.root, only_marked=True) if word.form.isalpha()]
     offered = {word: expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL] for word in words}
-    counts = _counts(search, offered, filters, reader.gate())
-    return [Spelling(word.form, form, pages, False, False) for (word, form), pages in counts.items()][:_MOST_NEAR]
+    return _likest(_counts(search, offered, filters, reader.gate()))[:_MOST_NEAR]
+
+
+def apart(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
+    """For a search that no one change can save: each word by itself, or the likest to it that has hits."""
+    words = [word for word in words_of(search.query.root, only_marked=True) if word.form.isalpha()][:_MOST_NEAR]
+    gate, spellings = reader.gate(), []
+    for word in words if len(search.forms) > 1 else ():
+        own = search.sure[word]
+        offered = {word: tuple(dict.fromkeys(own + expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL]))}
+        likest = _likest(_counts(Search(Query(Phrase((word,))), {word: ()}), offered, filters, gate))
+        spellings += ([one for one in likest if one.form in own] or likest)[:1]
+    return spellings
+
+
+def _likest(counts: dict[tuple[Word, str], int]) -> list[Spelling]:
+    spellings = [Spelling(word.form, form, pages, False, False) for (word, form), pages in counts.items()]
+    return sorted(spellings, key=lambda one: OSA.distance(one.word, one.form))
 
 
 def completions(text: str, filters: Filters, reader: Reader) -> list[tuple[str, int]]:

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from search import folding
-from search.spellings import lexicon, names, weighing
+from search.spellings import lexicon, names, patronymics, weighing
 from search.spellings.patronymics import Patronymic
 from search.spellings.wanting import Probe, Wanted
 from search.spellings.weighing import Features, Profile
@@ -100,6 +100,8 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
     word, targets = want.word, want.kin + inflected
     if other.form.isdigit() or _differ_in_sex(word, other):
         return 0.0
+    if want.is_name and other.patronymic and other.is_everyday_word and other.form != word.form:
+        return DOUBTFUL  # "person" is seldom Per's son.
     if folding.unmarked(other.form) == word.form or any(other.safe == one.safe for one in targets):
         return 1.0
     if folding.unmarked(other.form) == folding.unmarked(word.form):
@@ -107,11 +109,12 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
     if other.form in want.distant:
         return DOUBTFUL
     if want.is_name and any(_name(other) == _name(one) for one in targets):
-        return (
-            SURE if max(other.commonness[:3]) < _COMMON_WORD or other.form in names.of_name(other.plain).close else 0.0
-        )
+        return SURE if max(other.commonness[:3]) < _COMMON_WORD or _is_listed(other) else 0.0
     if want.is_name and _is_other_name(word, other):
         return DOUBTFUL if Levenshtein.distance(word.plain, other.plain) == 1 else 0.0
+    sounds_like_kin = other.spoken != word.spoken and any(other.spoken == one.spoken for one in targets)
+    if want.is_name and sounds_like_kin and max(other.commonness[:3]) >= _COMMON_WORD:
+        return DOUBTFUL  # Anne is Ann, but not "and".
     if any(weighing.is_old_spelling(other, one) for one in targets):
         return SURE
     nearest = min(targets, key=lambda one: (one.spoken != other.spoken, Levenshtein.distance(one.plain, other.plain)))
@@ -119,6 +122,13 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
         return 0.0
     role = "itself" if nearest is word else "inflected" if nearest in inflected else "kin"
     return weighing.features(nearest, other, is_name=want.is_name, role=role)
+
+
+def _is_listed(name: Profile) -> bool:
+    """Nielsen and Andersson are as common as ordinary words."""
+    fathers = names.of_father(name.patronymic.father).close if name.patronymic else ()
+    sons = (patronymics.genitive(father) + ending for father in fathers for ending in ("en", "sen", "son"))
+    return name.form in names.of_name(name.plain).close or name.form in sons
 
 
 def _differ_in_sex(word: Profile, other: Profile) -> bool:

@@ -34,19 +34,25 @@ def _rule(pattern: str, new: str) -> Rule:
 _SINGLE = _rule(r"([^\W\d])(?=\1)", "")
 _SAFE = (
     _swaps("_> ä>æ ö>ø ü>y ÿ>y é>e è>e ê>e à>a á>a â>a ó>o ò>o ô>o í>i ï>i ë>e ú>u w>v aa>å"),
+    _swaps("\nxt>\nkrist"),  # Xtian
     _swaps("ph>f th>t dh>d gh>g qu>kv q>k sch>sk chs>ks ch>k ck>k x>ks tz>ts z>s ffv>v fv>v"),
     _rule("c(?=[eiyæ])", "s"),
     _swaps("c>k j>i ey>ei øy>øi ay>ai oy>oi"),
 )
 _PLAIN = (
-    _swaps("ae>e æ>e \nhv>\nv dt>t gt>kt"),
+    # Until the 1700s, u and v were one letter.
+    _rule("f(?<=[aeiouyæøålr]f)f?u(?=[aei])", "v"),  # haffua, Ifuer
+    _swaps("\nsue>\nsve \nsua>\nsva \nhua>\nhva \nhuil>\nhvil"),
+    _rule("v(?<=\nv)(?=[dglnpt])|v(?<=\n[bdghlmnr]v)(?=[dlnst])", "u"),  # vthan, hws
+    _swaps("ae>e æ>e \nhv>\nv dt>t gt>kt efter>eter"),
     _rule("h(?<=Vh)(?=[lmnrt]|e|$)", ""),  # Dahl, fahrer
     _rule(r"f(?<=[aeiouyøålr]f)(?!f)", "v"),  # af, hafde, sjelf
     _rule("i(?<=[gk]i)(?=[eøy])", ""),  # Giertrud, kiøbe
     _rule("e(?<=[åoøu]e)(?!ne|n$|t$|r$|ns$)", ""),  # Goeds, Tunøe
     _rule("d(?<=[^\n]d)(?=s)|t(?<=[^\n]t)(?=s)", ""),  # Hands, Sidsel
+    # Kovonen, Kovoinen and Kovoin; but not konen or mannen.
+    _rule(r"nen$(?<=\w\w[aeoø]nen)|nen$(?<=[aeoø]inen)", "in"),
     _SINGLE,
-    _rule("nen$(?<=[aeoø]nen)|nen$(?<=[aeoø]inen)", "in"),  # Kovonen, Kovoinen and Kovoin
     _swaps("iin>in"),
 )
 _SPOKEN = (
@@ -63,6 +69,7 @@ _LOOSE = (
     _swaps("å>a"),
     *_PLAIN,
     _swaps("nd>n ld>l mb>m \nhi>\ni ou>au av>au ov>au ev>au eu>au inen\n>in\n"),
+    _swaps("gia>ga gio>go kia>ka kio>ko"),  # As in the plain key, but ä and ø have lost their marks here.
     _swaps("e>a o>a y>i b>p d>t g>k f>v"),
     _rule("h(?<=[^\n]h)|t(?<=[nl]t)", ""),
     _SINGLE,

@@ -1,5 +1,6 @@
 """Given names that are one name in different forms or languages, and words that are. The lists are model-labelled."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -33,7 +34,8 @@ def of_word(form: str) -> list[str]:
 def _names(*, as_fathers: bool) -> dict[str, Kin]:
     found: defaultdict[str, Kin] = defaultdict(Kin)
     for line in _lines("given_names.txt", until="# Women" if as_fathers else None):
-        full, *shorts = (tuple(part.split()) for part in line.split("|"))
+        listed = line.replace("-", "") if as_fathers else re.sub(r"\w+-", "", line)
+        full, *shorts = (tuple(part.split()) for part in listed.split("|"))
         for group, kin in ((full, Kin(sum(shorts, full))), *((short, Kin(short, full)) for short in shorts)):
             for key in set(keys.plain(keys.safe(map(patronymics.genitive, group) if as_fathers else group))):
                 found[key] = Kin(found[key].close + kin.close, found[key].distant + kin.distant)

@@ -10,7 +10,10 @@ from search.spellings.patronymics import Patronymic
 from search.spellings.weighing import Profile
 
 _FUNCTION_WORD = 5.7  # As common as this, a word has its old spellings only: there would be no end to the rest.
-_COMMON_NOUNS = {"år", "dag", "tid", "barn", "mann", "mand", "folk", "del", "gang", "gång", "liv", "land", "hus", "far"}
+_COMMON_NOUNS = {
+    *("år", "dag", "tid", "barn", "mann", "mand", "folk", "del", "gang", "gång", "liv", "land", "hus", "far", "mor"),
+    *("rett", "rätt", "ret", "sak", "sag", "by", "vei", "vej", "väg", "sted", "hjem", "hem", "ord", "lov", "side"),
+}
 _SHORT_WORD = 4
 _MOST_PROBES = 6
 _EDITS = {4: 1, 5: 2, 9: 3}  # letters in a key, and the edits that are looked for from there on
@@ -43,7 +46,7 @@ class Wanted(NamedTuple):
 def wanted(form: str, equivalents: tuple[str, ...] = (), *, in_phrase: bool = False) -> Wanted:
     [word] = weighing.profiles([form], keys.loose([form]))
     close, distant = names.of_name(word.plain)
-    if name := word.patronymic:
+    if (name := word.patronymic) and not word.is_everyday_word:
         close, distant = (
             (*own, *(patronymics.written(Patronymic(patronymics.genitive(one), name.is_daughter)) for one in fathers))
             for own, fathers in zip((close, distant), names.of_father(name.father), strict=True)
@@ -54,7 +57,8 @@ def wanted(form: str, equivalents: tuple[str, ...] = (), *, in_phrase: bool = Fa
     if is_name or (name and name.is_daughter):
         endings = [form + "s"]
     else:
-        endings = [] if is_function_word or len(form) < 2 else inflections.of(form)
+        stems = [form, *(one for one in names.of_word(form) if len(one) > len(form))]  # far, faderen
+        endings = [] if is_function_word or len(form) < 2 else [one for stem in stems for one in inflections.of(stem)]
     endings += [one + "s" for one in equivalents]
     kin = list(dict.fromkeys([*close, *names.of_word(form), *equivalents]))
     loose = keys.loose([*kin, *endings, *distant])

@@ -19,7 +19,8 @@ from search.spellings.patronymics import Patronymic
 WEIGHTS = Path(__file__).with_name("weights.json")
 Features = list[tuple[str, float]]
 
-_FUNCTION_WORD = 5.5
+_FUNCTION_WORD, _EVERYDAY_WORD, _WORD_IN_USE, _MUCH_COMMONER = 5.5, 5.0, 3.5, 0.5
+_LONG_N_OR_L = re.compile("n[nd]|l[ld]")
 _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1")
 _VOWELS = "aeiouyøå"
 # Model-written. They stand in for the pairs that are too rare to have weights of their own.
@@ -44,6 +45,11 @@ class Profile(NamedTuple):
     commonness: list[float]
     key_commonness: float
     """Of the most common Scandinavian word with its plain key."""
+
+    @property
+    def is_everyday_word(self) -> bool:
+        """In all three languages, as no surname is."""
+        return min(self.commonness[:3]) >= _EVERYDAY_WORD
 
 
 def profiles(forms: Sequence[str], loose_keys: Sequence[str]) -> list[Profile]:
@@ -108,10 +114,25 @@ def features(word: Profile, other: Profile, *, is_name: bool, role: str) -> Feat
 
 def is_old_spelling(other: Profile, word: Profile) -> bool:
     """Reforms hardened b, d and g and doubled last letters. So lege may be leke and tak takk, but not the reverse."""
-    if other.spoken != word.spoken or max(other.commonness[:3]) >= _FUNCTION_WORD:
+    if other.spoken != word.spoken:
+        return False
+    if other.safe.replace("dt", "tt") == word.safe:  # godt, gott
+        return True
+    known, rival = max(word.commonness[:3]), max(other.commonness[:3])
+    if rival >= max(_FUNCTION_WORD, known + _MUCH_COMMONER):
+        return False
+    if rival >= _WORD_IN_USE and _differ_in_length(other.safe, word.safe):
         return False
     is_softer = all(other.plain.count(letter) >= word.plain.count(letter) for letter in "bdg")
     return is_softer and len(_DOUBLED.findall(other.safe)) <= len(_DOUBLED.findall(word.safe))
+
+
+def _differ_in_length(old: str, new: str) -> bool:
+    """An old nd or ld stands for a double letter, and a double one was seldom soft: vin is not vind, nor rett red."""
+    if len(_LONG_N_OR_L.findall(old)) > len(_LONG_N_OR_L.findall(new)):
+        return True
+    pairs = (("p", "b"), ("t", "d"), ("k", "g"))
+    return any(2 * hard in new and hard not in old[1:] and 2 * soft not in old for hard, soft in pairs)
 
 
 def _edit(one: str, two: str, action: str, at: int, other_at: int, kind: str) -> Iterator[str]:

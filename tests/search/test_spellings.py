@@ -23,6 +23,17 @@ FINDS = {
     "Gjertrud": ["Giertrud"],
     "Monsdatter": ["Monsdtr.", "Monsdt.", "Monsd.", "Mons Datter", "Mogensdatter"],
     "Monsen": ["Monssøn", "Mons Søn"],
+    "Nilsen": ["Nielsen", "Nilsson"],
+    "Hanssen": ["Hansen"],
+    "Eriksdotter": ["Ersdotter"],
+    "Kristian": ["Xtian"],
+    "över": ["öffuer"],
+    "utan": ["vthan"],
+    "göra": ["giöra"],
+    "bruk": ["Brug"],
+    "mann": ["Manden"],
+    "far": ["Faderen"],
+    "etterlatt": ["efterladt"],
     "Haugen": ["Hougen"],
     "Karasjohka": ["Kárášjohka"],
     "Guovdageaidnu": ["Guovdageaidnu"],
@@ -38,7 +49,10 @@ MISSES = {
     "Mons": ["Monsen"],
     "Hansdatter": ["hans Datter"],
     "Ole": ["alle", "Olsen", "Oline"],
-    "Anne": ["an", "Arne"],
+    "Anne": ["an", "and", "Arne"],
+    "Persson": ["person"],
+    "person": ["Pedersen"],
+    "skatt": ["Skade"],
     "Johan": ["Johanne"],
     "Lise": ["Elisabeth"],
     "får": ["far"],
@@ -111,6 +125,10 @@ class TestOneWordAPage:
 
     def test_no_hits_offers_what_has_some(self):
         assert {"text": "Kari hougen", "pages": 1} in search("Kari Haugen", exact=1, facets=1)["near"]
+
+    def test_no_hits_offers_the_words_one_by_one_where_no_one_change_helps(self):
+        near = search("Hougenn Christopher Thinglagg", exact=1, facets=1)["near"]
+        assert [one["text"] for one in near] == ["hougen", "christopher", "thinglag"]
 
     def test_suggestions(self):
         suggested = reader().get("/api/v1/suggest", {"s": "Ole Hou"}).json()["suggestions"]

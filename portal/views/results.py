@@ -17,12 +17,12 @@ from portal.views.strips import strips
 from search.excerpts import excerpt
 from search.gate import Reader, reader_of
 from search.models import public_id
-from search.query import QueryError
+from search.query import QueryError, words_of
 from search.retrieval import DEEPEST_RESULT
 from search.rows import Result, Shown
 
 _PAGE_SIZE = 20
-_HITS_SHOWN, _HITS_READ = 2, 4
+_HITS_SHOWN, _LONGEST_RUN = 2, 3
 _MOST_CHOICES = 200
 _NEWEST_SHOWN = 8
 _KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "sort", "group")
@@ -54,7 +54,9 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _results(asked: Asked) -> dict[str, Any]:
-    found = asked.results(size=_PAGE_SIZE, hit_limit=_HITS_READ)
+    # A name of three words is three hits, which are shown as one.
+    word_count = min(max(len(words_of(asked.search.query.root, only_marked=True)), 2), _LONGEST_RUN)
+    found = asked.results(size=_PAGE_SIZE, hit_limit=_HITS_SHOWN * word_count)
     facets, spellings = asked.overview()
     listed = min(facets.sources, DEEPEST_RESULT) if asked.is_grouped else found.total
     last_page, by_source = math.ceil(listed / _PAGE_SIZE), asked.pages_by_source(found)

@@ -204,3 +204,27 @@ def test_the_shortcut_answers_as_django_does(portal):
 def test_the_samples_files_are_valid(portal, shared):
     schema = etree.XMLSchema(file=shared / "specs" / "page" / "pagecontent-2019-07-15.xsd")
     schema.assertValid(etree.parse(home.HOME / "sample" / "2-register" / "0001.xml"))
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_suggestions_and_switching_a_spelling_keep_address_back_and_reload_true(visit, viewport):
+    tab = visit("/", viewport)
+    box = tab.get_by_label("Words to search for")
+    box.press_sequentially("Ole Hau")
+    expect(tab.locator('#suggestions option[value="Ole Haugen"]')).to_be_attached()
+    box.fill("Haugen")
+    tab.keyboard.press("Enter")
+    hougen = tab.locator("mark", has_text="Hougen")
+    expect(hougen.first).to_be_visible()
+    tab.get_by_role("link", name="Leave out hougen").click()
+    expect(tab).to_have_url("/?s=Haugen&off=hougen")
+    for _ in range(2):
+        expect(tab.get_by_role("link", name="Add hougen")).to_be_visible()
+        expect(hougen).to_have_count(0)
+        tab.reload()
+    tab.go_back()
+    expect(tab.get_by_role("link", name="Leave out hougen")).to_be_visible()
+    tab.go_forward()
+    tab.get_by_role("link", name="Add hougen").click()
+    expect(tab).to_have_url("/?s=Haugen")
+    expect(hougen.first).to_be_visible()

@@ -67,10 +67,15 @@ def new_source(recognition: Recognition) -> Source:
     if "access" not in described:
         if neighbour := recognition.closed_neighbour():
             bundle.descriptions["detected"] = {"access": neighbour.rule.audience}
-            bundle.notes.append((f"It is closed like {neighbour.slug}, from the same place. Open it in the admin, or with --access", ""))
+            bundle.notes.append(
+                (f"It is closed like {neighbour.slug}, from the same place. Open it in the admin, or with --access", "")
+            )
         elif double := recognition.closed_double():
             bundle.notes.append(
-                (f"It is PUBLIC, but has pages of the closed {double.slug}. Close it in the admin, or with --access", "")
+                (
+                    f"It is PUBLIC, but has pages of the closed {double.slug}. Close it in the admin, or with --access",
+                    "",
+                )
             )
     slug = described.get("slug") or applying.free_slug(bundle.name, Source, FormerSlug)
     return Source(slug=slug, folder=bundle.name, location=bundle.location)
@@ -104,7 +109,9 @@ class _SourceLoad:
             applying.describe(source, {"detected": source.descriptions.get("detected", {}) | {"language": detected}})
             outcome.note(f"No language is given; it seems to be “{detected}”")
         if not source.period and source.pages.filter(period="").exists():
-            outcome.note("No period is given, so a search by period leaves it out. Give one in the admin, or with --period")
+            outcome.note(
+                "No period is given, so a search by period leaves it out. Give one in the admin, or with --period"
+            )
         outcome.pages, outcome.access = source.page_count, source.rule.audience
         outcome.without_scan = source.pages.filter(scan_digest=None).count()
         return outcome

@@ -54,9 +54,8 @@ def _in_this_archive(
     own_pages, weighed = sum(own.values()), {}
     common = max(own_pages, _LEAST_PAGES_OF_A_RIVAL)
     rivals = [one.form for one in every if one.pages >= common and one.form not in own and guesses.get(one, -1) < 2]
-    for ((form, _, pages), odds), known in zip(
-        guesses.items(), lexicon.commonness([one.form for one in guesses]), strict=True
-    ):
+    commonness = lexicon.commonness([one.form for one in guesses])
+    for ((form, _, pages), odds), known in zip(guesses.items(), commonness, strict=True):
         odds += benefit * (pages <= 1)
         explained = 1 if max(known[:3]) >= _WORD_IN_USE else max(own_pages / 4, 1)
         odds -= _RECURRENCE_COST * math.log2(max(pages / explained, 1))
@@ -118,7 +117,9 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
     if any(weighing.is_old_spelling(other, one) for one in targets):
         return SURE
     nearest = min(targets, key=lambda one: (one.spoken != other.spoken, Levenshtein.distance(one.plain, other.plain)))
-    if Levenshtein.distance(nearest.spoken, other.spoken) > 1 + (len(nearest.plain) + 1) // 5 and not other.patronymic:
+    # A misread letter can undo a rule of the keys, and so count as more than one edit there.
+    edits = min(Levenshtein.distance(nearest.spoken, other.spoken), Levenshtein.distance(nearest.form, other.form))
+    if edits > 1 + (len(nearest.form) + 1) // 5 and not other.patronymic:
         return 0.0
     role = "itself" if nearest is word else "inflected" if nearest in inflected else "kin"
     return weighing.features(nearest, other, is_name=want.is_name, role=role)

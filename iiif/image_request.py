@@ -4,6 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
+from iiif.tiles import TILE
 from search.transcript import Box
 
 MOST_AREA = 50_000_000
@@ -14,7 +15,17 @@ _NUMBER = r"(\d{1,9}(?:\.\d{1,20})?)"
 
 
 class BadRequest(ValueError):
-    pass
+    status = 400
+
+
+class TooLarge(BadRequest):
+    """The size is larger than the region."""
+
+
+class NotEnlarged(BadRequest):
+    """The same, of a client that has asked for that with ^."""
+
+    status = 501
 
 
 class ImageRequest(NamedTuple):
@@ -41,7 +52,14 @@ def parse(canvas: tuple[int, int], parameters: str, version: int = 3) -> ImageRe
         size = "pct:100"
     elif version == 2 and (bounds := re.fullmatch(r"!(\d{1,9}),(\d{1,9})", size)):  # There, it need not be reached.
         size = f"!{min(int(bounds[1]), box[2])},{min(int(bounds[2]), box[3])}"
-    return ImageRequest(box, _size(size, *box[2:]), bool(turn[1]), int(turn[2]) % 360, quality, FORMATS[suffix])
+    may_enlarge = version == 3 and size.startswith("^")
+    try:
+        sides = _size(size[may_enlarge:], box, canvas)
+    except TooLarge as error:
+        if may_enlarge:
+            raise NotEnlarged("Images are not enlarged.") from error
+        raise
+    return ImageRequest(box, sides, bool(turn[1]), int(turn[2]) % 360, quality, FORMATS[suffix])
 
 
 def largest_size(width: int, height: int) -> tuple[int, int]:
@@ -68,7 +86,8 @@ def _region(text: str, width: int, height: int) -> Box:
     return x, y, min(w, width - x), min(h, height - y)
 
 
-def _size(text: str, width: int, height: int) -> tuple[int, int]:
+def _size(text: str, region: Box, canvas: tuple[int, int]) -> tuple[int, int]:
+    width, height = region[2:]
     if text == "max":
         return largest_size(width, height)
     if percent := re.fullmatch(f"pct:{_NUMBER}", text):
@@ -76,17 +95,35 @@ def _size(text: str, width: int, height: int) -> tuple[int, int]:
     elif bounds := re.fullmatch(r"!(\d{1,9}),(\d{1,9})", text):
         scale = min(int(bounds[1]) / width, int(bounds[2]) / height)
         w, h = width * scale, height * scale
+        if scale <= 1 and _is_over_the_limits(round(w), round(h)):  # It is the best fit within our limits too.
+            return largest_size(width, height)
     elif (sides := re.fullmatch(r"(\d{0,9}),(\d{0,9})", text)) and text != ",":
         w = int(sides[1]) if sides[1] else width * int(sides[2]) / height
         h = int(sides[2]) if sides[2] else height * w / width
         factor = 2 ** round(math.log2(width / w)) if 0 < w <= width else 1
-        if not sides[2] and math.ceil(width / factor) == w and abs(math.ceil(height / factor) - h) <= 1:
-            h = math.ceil(height / factor)  # As `sizes` and `tiles` have it.
+        if not sides[2] and math.ceil(width / factor) == w:
+            listed = math.ceil(height / factor)  # As `sizes` and `tiles` have it.
+            h = listed if abs(listed - h) <= 1 or _is_listed(region, canvas, factor) else h
+        if not sides[2] and w * h > MOST_AREA - w and 0 < w <= largest_size(width, height)[0]:
+            h = min(h, MOST_AREA // w)  # Rounding must not take the widest that we offer over the limit.
     else:
         raise BadRequest("The size must be max, w,, ,h, w,h, !w,h or pct:n. Images are not enlarged.")
     size = max(round(w), 1), max(round(h), 1)
-    if not w or not h or size[0] > width or size[1] > height:
-        raise BadRequest("The size must be above zero and no larger than the region.")
-    if size[0] * size[1] > MOST_AREA or max(size) > LONGEST_SIDE:
+    if not w or not h:
+        raise BadRequest("The size must be above zero.")
+    if size[0] > width or size[1] > height:
+        raise TooLarge("The size must be no larger than the region.")
+    if _is_over_the_limits(*size):
         raise BadRequest(f"The size may be at most {MOST_AREA:,} pixels, and {LONGEST_SIDE:,} a side.")
     return size
+
+
+def _is_over_the_limits(width: int, height: int) -> bool:
+    return width * height > MOST_AREA or max(width, height) > LONGEST_SIDE
+
+
+def _is_listed(region: Box, canvas: tuple[int, int], factor: int) -> bool:
+    """Whether it is a tile at this scale, or the whole image at one of its `sizes`."""
+    x, y, step = *region[:2], TILE * factor
+    is_tile = not x % step and not y % step and region[2:] == (min(step, canvas[0] - x), min(step, canvas[1] - y))
+    return step < 2 * max(canvas) and (is_tile or region[2:] == canvas)

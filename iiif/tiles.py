@@ -95,7 +95,8 @@ def _edge_requests(width: int, height: int) -> Iterator[tuple[Box, Size]]:
 def _render(file: BinaryIO, levels: list[_Level], region: Box, size: Size) -> Pixels:
     """The region, scaled to `size` from the smallest level that has the detail."""
     x, y, width, height = region
-    shrink = min(width / max(size[0] - 1, 0.5), height / max(size[1] - 1, 0.5))
+    # A size may have been rounded up by a pixel, which must not halve the detail of a region only a few pixels across.
+    shrink = min(width / max(size[0] - 1, 0.5), height / max(size[1] - 1, 0.5)) if size != (width, height) else 1
     depth = min(max(int(shrink), 1).bit_length(), len(levels)) - 1
     level, scale = levels[depth], 2**depth
     left, top = min(round(x / scale), level.width - 1), min(round(y / scale), level.height - 1)

@@ -33,7 +33,7 @@ def pixels(request: HttpRequest, version: int, page_id: int, parameters: str) ->
         wanted = image_request.parse((scan.width, scan.height), parameters, version)
         headers, body = image.answer(scan, wanted, request.headers.get("If-None-Match", ""))
     except image_request.BadRequest as error:
-        return plain(str(error), 400)
+        return plain(str(error), error.status)
     except pyramid.ScanUnavailable as error:
         logger.warning("No scan to show: %s", error)
         return plain("The scan of this page cannot be read.", 503)

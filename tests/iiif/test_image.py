@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from iiif import tiles
+from iiif import image_request, tiles
 from tests.driving import empty_the_archive, ingest, page, reader
 from tests.files import alto_of, write
 
@@ -77,6 +77,32 @@ def test_the_tag_changes_with_the_image(archive, tmp_path):
     assert reader().get(address, headers={"If-None-Match": tag}).status_code == 200
 
 
+def test_a_few_pixels_come_at_full_detail(archive, tmp_path):
+    stripes = Image.fromarray(np.tile(np.array([0, 255], np.uint8), (SIZE[1], SIZE[0]))[:, : SIZE[0]])
+    address = f"{service_of(tmp_path, '1.png', stripes)}/8,8,2,2/max/0/default.png"
+    assert difference(address, stripes.crop((8, 8, 10, 10))) < 10
+
+
+@pytest.mark.parametrize(
+    ("canvas", "asked", "size"),
+    [
+        ((777, 1100), "full/195,", (195, 275)),  # one of `sizes`
+        ((1301, 2100), "1024,0,277,1024/139,", (139, 512)),  # an edge tile
+        ((1301, 2100), "1000,0,277,1024/139,", (139, 514)),
+        ((10_000, 20_000), "full/!9000,18000", (5000, 10_000)),
+    ],
+)
+def test_sizes_are_those_that_the_information_promises(canvas, asked, size):
+    for version in (2, 3):
+        assert image_request.parse(canvas, f"{asked}/0/default.jpg", version).size == size
+
+
+def test_the_widest_that_a_large_scan_offers_can_be_had():
+    for height in range(9000, 9300):
+        widest = image_request.largest_size(8000, height)[0]
+        assert image_request.parse((8000, height), f"full/{widest},/0/default.jpg").size[0] == widest
+
+
 @pytest.fixture(scope="class")
 def service(services, tmp_path_factory):
     empty_the_archive()
@@ -130,6 +156,10 @@ class TestRequests:
     def test_a_bad_request_is_explained(self, service, request_):
         response = reader().get(f"{service}/{request_}")
         assert (response.status_code, response.text[:4]) == (400, "The ")
+
+    def test_leave_to_enlarge_is_refused_only_where_it_is_needed(self, service):
+        statuses = {"^max": 200, "^100,": 200, "^!100,100": 200, "^9000,": 501, "^pct:120": 501, "^0,": 400}
+        assert {size: reader().get(f"{service}/full/{size}/0/default.jpg").status_code for size in statuses} == statuses
 
     def test_information_for_viewers_on_other_sites(self, service):
         response = reader().get(service, follow=True)

@@ -1,7 +1,8 @@
 """A source as a manifest."""
 
-from collections.abc import Container
-from typing import Any, cast
+import heapq
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, cast
 
 import iiif_prezi3 as prezi
 import msgspec
@@ -41,18 +42,31 @@ def written(source: Source, reader: Reader) -> bytes:
     )
     whole = {"@context": [TEXT_GRANULARITY, PRESENTATION], **parts.as_json(built)}
     whole["items"] = [msgspec.Raw(canvases.written(page)) for page in pages]
-    if structures := _ranges(source.structure, f"{address}/range", {page.id for page in pages}):
+    positions = {page.id: position for position, page in enumerate(pages)}
+    if structures := [item.written for item in _ranges(source.structure, f"{address}/range", positions)]:
         whole["structures"] = structures
     return msgspec.json.encode(whole)
 
 
-def _ranges(structure: list[dict[str, Any]], address: str, page_ids: Container[int]) -> list[dict[str, Any]]:
+class _Item(NamedTuple):
+    positions: set[int]
+    """Of the pages that it covers."""
+    written: dict[str, Any]
+
+
+def _ranges(structure: list[dict[str, Any]], address: str, positions: Mapping[int, int]) -> Iterator[_Item]:
     """They can name every canvas again, which iiif-prezi3 would take as long over as over the canvases."""
-    ranges = []
     for number, part in enumerate(structure, 1):
-        own = [{"id": absolute(addresses.canvas(one)), "type": "Canvas"} for one in part["pages"] if one in page_ids]
-        if items := own + _ranges(part["parts"], f"{address}/{number}", page_ids):
-            ranges.append(
-                {"id": f"{address}/{number}", "type": "Range", "label": {"none": [part["label"]]}, "items": items}
+        inner = list(_ranges(part["parts"], f"{address}/{number}", positions))
+        covered = {position for item in inner for position in item.positions}
+        # A client reads the items in turn, so a page that METS gives both to a chapter and its section comes once.
+        own = [
+            _Item({positions[one]}, {"id": absolute(addresses.canvas(one)), "type": "Canvas"})
+            for one in part["pages"]
+            if one in positions and positions[one] not in covered
+        ]
+        if items := [item.written for item in heapq.merge(own, inner, key=lambda item: min(item.positions))]:
+            yield _Item(
+                covered.union(*(item.positions for item in own)),
+                {"id": f"{address}/{number}", "type": "Range", "label": {"none": [part["label"]]}, "items": items},
             )
-    return ranges

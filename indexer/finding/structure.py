@@ -7,6 +7,10 @@ from typing import NamedTuple
 from indexer.finding.plan import Part, Slot
 from indexer.readers.markup import Element, children, descendants, first, text_of
 
+_SECTIONS = ("chapter", "article", "issue", "volume", "preface", "appendix", "supplement")
+"""They are worth finding even without a heading."""
+_NO_TITLE = ("", "untitled")
+
 
 class _Document(NamedTuple):
     slots: Mapping[str, Slot]
@@ -32,9 +36,10 @@ def _inside(division: Element, document: _Document) -> Part:
     """A division with no name, such as a paragraph, gives its pages and parts to the one above."""
     linked = document.links.get(division.get("ID", ""), [])
     files = [one.get("FILEID", "") for pointer in children(division, "fptr") for one in pointer.iter()]
-    titles = (document.titles.get(one) for one in division.get("DMDID", "").split())
-    kind = division.get("TYPE", "").replace("_", " ").capitalize() if linked else ""
-    label = division.get("LABEL") or next(filter(None, titles), kind)
+    titles = [division.get("LABEL", ""), *(document.titles.get(one, "") for one in division.get("DMDID", "").split())]
+    kind = division.get("TYPE", "").replace("_", " ").capitalize()
+    named = (title for title in titles if title.strip().lower() not in _NO_TITLE)
+    label = next(named, kind if linked or kind.lower() in _SECTIONS else "")
     part = Part(
         " ".join(label.split())[:300], [document.slots[one] for one in linked + files if one in document.slots], []
     )

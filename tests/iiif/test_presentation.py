@@ -99,6 +99,24 @@ def test_ranges_follow_the_structure_in_mets(divided):
     assert [canvas.get("navDate") for canvas in divided["items"]] == ["1883-03-14T00:00:00Z", None, None]
 
 
+def test_ranges_have_each_page_once_and_in_order_and_keep_nameless_chapters(archive, tmp_path):
+    def division(attributes, numbers, inside=""):
+        return f"<div {attributes}>" + "".join(f'<fptr FILEID="f{n}-0"/>' for n in numbers) + f"{inside}</div>"
+
+    tables = division('TYPE="TABLE" LABEL="Folketal"', [2]) + division('TYPE="TABLE" LABEL="Untitled"', [4])
+    chapters = division('TYPE="CHAPTER"', [1, 2, 3], tables) + division('LABEL="Register"', [5])
+    logical = f'<structMap TYPE="LOGICAL"><div LABEL="Bok">{chapters}</div></structMap></mets>'
+    pages = {f"{n}.xml": alto(f"Side {n}") for n in range(1, 6)}
+    ingest(write(tmp_path / "bok", {**pages, "mets.xml": mets([[name] for name in pages]).replace("</mets>", logical)}))
+    manifest = reader().get("/iiif/bok/manifest").json()
+    numbers = {canvas["id"]: number for number, canvas in enumerate(manifest["items"], 1)}
+
+    def outline(item):
+        return numbers.get(item["id"]) or {item["label"]["none"][0]: list(map(outline, item["items"]))}
+
+    assert list(map(outline, manifest["structures"])) == [{"Chapter": [1, {"Folketal": [2]}, 3, 4]}, {"Register": [5]}]
+
+
 def walk(address):
     collection = reader().get(address).json()
     yield collection

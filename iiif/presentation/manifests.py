@@ -1,6 +1,7 @@
 """A source as a manifest."""
 
 import heapq
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
@@ -15,7 +16,11 @@ from iiif.scans import Scan
 from search.gate import Reader
 from search.models import Page, Source
 
-_LICENCES = ("http://creativecommons.org/", "http://rightsstatements.org/")
+_LICENCE = re.compile(
+    r"https?://(?:www\.)?(creativecommons\.org/(?:licenses|publicdomain)|rightsstatements\.org/(?:vocab|page))"
+    r"(/[\w+-]+/\d\.\d(?:/(?:[a-z]{2}|igo|scotland)\b)?)(?:[/?#]\S*)?",
+    re.ASCII,
+)
 
 
 def written(source: Source, reader: Reader) -> bytes:
@@ -23,7 +28,6 @@ def written(source: Source, reader: Reader) -> bytes:
     pages = cast(list[Page], list(rows))
     address, lineage = absolute(addresses.manifest(source.first_slug)), source.trail()
     shelf = {"Archive": "".join(one.name for one in lineage[:1]), "Series": " / ".join(one.name for one in lineage[1:])}
-    licence = source.rights.replace("https://", "http://")
     covers = (canvases.thumbnail_address(scan, page) for page in pages if (scan := Scan.of(page)))
     built = prezi.Manifest(
         id=address,
@@ -31,7 +35,7 @@ def written(source: Source, reader: Reader) -> bytes:
         summary=parts.text(source.note) if source.note else None,
         metadata=[parts.fact(label, value) for label, value in (shelf | source.facts).items() if value] or None,
         requiredStatement=parts.fact("Credit", source.credit) if source.credit else None,
-        rights=licence if licence.startswith(_LICENCES) and " " not in licence else None,
+        rights=_licence(source.rights),
         provider=parts.provider(lineage[0] if lineage else None),
         homepage=parts.homepage(f"/sources/{source.slug}/", source.title),
         thumbnail=canvases.thumbnail(cover) if (cover := next(covers, None)) else None,
@@ -46,6 +50,12 @@ def written(source: Source, reader: Reader) -> bytes:
     if structures := [item.written for item in _ranges(source.structure, f"{address}/range", positions)]:
         whole["structures"] = structures
     return msgspec.json.encode(whole)
+
+
+def _licence(rights: str) -> str | None:
+    """Clients know a licence by its URI, but people copy the address of a page about it."""
+    found = _LICENCE.fullmatch(rights)
+    return f"http://{found[1].replace('/page', '/vocab')}{found[2]}/" if found else None
 
 
 class _Item(NamedTuple):

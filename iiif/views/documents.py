@@ -4,6 +4,7 @@ import gzip
 from threading import Lock
 
 import msgspec
+import xxhash
 from cachetools import LRUCache, cached
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -25,7 +26,8 @@ def manifest(request: HttpRequest, slug: str) -> HttpResponse:
     source = _source(reader, slug)
     if slug not in (source.slug, source.first_slug):
         return redirect(addresses.manifest(source.first_slug), permanent=True)
-    tag = f'W/"{source.changed.timestamp()}"'
+    # Of the bytes, as an upgrade or a new base address changes a manifest though its source is the same.
+    tag = f'W/"{xxhash.xxh3_64_hexdigest(_manifest(source, reader, False))}"'
     if not (response := get_conditional_response(request, etag=tag)):
         takes_gzip = "gzip" in request.headers.get("Accept-Encoding", "")
         response = HttpResponse(_manifest(source, reader, takes_gzip), content_type=ld_type(contexts.PRESENTATION))

@@ -7,6 +7,7 @@ import pytest
 
 from iiif import content_state
 from iiif.presentation import collections
+from iiif.views import documents
 from tests.driving import ingest, page, reader
 from tests.files import alto, mets, scan, write
 
@@ -66,6 +67,24 @@ def test_it_is_kept_only_until_it_changes(manifest, tmp_path):
         manifest["id"],
         manifest["service"],
     )
+
+
+def test_its_tag_changes_with_the_installation_too(manifest, monkeypatch):
+    tag = reader().get("/iiif/bok/manifest")["ETag"]
+    monkeypatch.setattr("django.conf.settings.BASE_URL", "https://portal.example")
+    documents._manifest.cache_clear()  # As a restart would.
+    assert reader().get("/iiif/bok/manifest", headers={"if-none-match": tag}).status_code == 200
+
+
+def test_rights_are_a_licences_own_address_or_left_out(manifest, tmp_path):
+    for given, expected in {
+        "https://rightsstatements.org/page/InC/1.0/?language=en": "http://rightsstatements.org/vocab/InC/1.0/",
+        "https://creativecommons.org/licenses/by/3.0/no/deed.en": "http://creativecommons.org/licenses/by/3.0/no/",
+        "https://www.creativecommons.org/publicdomain/zero/1.0": "http://creativecommons.org/publicdomain/zero/1.0/",
+        "https://creativecommons.org/share-your-work/": None,
+    }.items():
+        ingest(tmp_path / "bok", "--rights", given)
+        assert reader().get(manifest["id"]).json().get("rights") == expected
 
 
 LOGICAL = """<structMap TYPE="LOGICAL"><div LABEL="Bok"><div ID="c1" TYPE="title_page"/>

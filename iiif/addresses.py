@@ -16,8 +16,9 @@ def manifest(first_slug: str) -> str:
     return f"/iiif/{first_slug}/manifest"
 
 
-def collection(archive: Collection | None, part: int | None = None) -> str:
-    return "/iiif/collection" + (f"/of/{archive.slug}" if archive else "") + (f"/part/{part}" * (part is not None))
+def collection(archive: Collection | None, part: tuple[int, int] | None = None) -> str:
+    whole = "/iiif/collection" + (f"/of/{archive.slug}" if archive else "")
+    return f"{whole}/part/{part[0]}-{part[1]}" if part else whole
 
 
 def service(name: str, version: int, within: Source | Collection | None) -> str:

@@ -1,6 +1,6 @@
 """The archives and series as collections. Presentation 3 has no paging, so one with many sources lists parts."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import iiif_prezi3 as prezi
 from django.db.models import Count, F, Max, Min, QuerySet
@@ -13,21 +13,31 @@ from search.gate import Reader
 from search.models import Collection, Source
 
 PART = 500
-"""A part has the sources whose ids give its number when divided by this, so none ever moves to another."""
+"""A block has the sources whose ids give its number when divided by this. A part is named by its first and last
+block, so its address keeps its meaning as the collection grows."""
+_SUMMARY = Min("title"), Max("title"), Count("id")
 
 
-def written(archive: Collection | None, part: int | None, reader: Reader) -> dict[str, Any] | None:
+class _Block(NamedTuple):
+    number: int
+    first_title: str
+    last_title: str
+    sources: int
+
+
+def written(archive: Collection | None, part: tuple[int, int] | None, reader: Reader) -> dict[str, Any] | None:
     lineage = archive.trail() if archive else []
     own, whole = reader.sources().filter(collection=archive), parts.collection_reference(archive)
+    if part:
+        own = own.filter(id__gte=part[0] * PART, id__lt=(part[1] + 1) * PART)
+    items = _parts(archive, own) if own[PART:].exists() else _manifests(own)
     if part is None:
-        items = _series(archive, len(lineage), reader) + (
-            _parts(archive, own) if own[PART:].exists() else _manifests(own)
-        )
+        items = _series(archive, len(lineage), reader) + items
         above = [parts.collection_reference(archive.parent)] if archive else None
+    elif items:
+        above = [whole]
     else:
-        items, above = _manifests(own.filter(id__gte=part * PART, id__lt=(part + 1) * PART)), [whole]
-        if not items:
-            return None
+        return None
     built = prezi.Collection(
         id=absolute(addresses.collection(archive, part)),
         label=whole["label"],
@@ -48,15 +58,28 @@ def _series(archive: Collection | None, depth: int, reader: Reader) -> list[Any]
 
 
 def _parts(archive: Collection | None, sources: QuerySet[Source]) -> list[Any]:
-    rows = sources.values_list(F("id") / PART).annotate(Min("title"), Max("title"), Count("id"))
+    """A series that was loaded a little at a time has few sources in each block, so neighbours are joined."""
+    runs: list[list[_Block]] = []
+    room = 0
+    for block in map(_Block._make, sorted(sources.values_list(F("id") / PART).annotate(*_SUMMARY))):
+        if block.sources > room:
+            runs.append([])
+            room = PART
+        runs[-1].append(block)
+        room -= block.sources
     return [
         prezi.CollectionRef(
-            id=absolute(addresses.collection(archive, part)),
+            id=absolute(addresses.collection(archive, (run[0].number, run[-1].number))),
             type="Collection",
-            label={"none": [f"{first[:60]} … {last[:60]} ({count})"]},
+            label={"none": [_label(run)]},
         )
-        for part, first, last, count in sorted(rows)
+        for run in runs
     ]
+
+
+def _label(run: list[_Block]) -> str:
+    first, last = min(one.first_title for one in run), max(one.last_title for one in run)
+    return f"{first[:60]} … {last[:60]} ({sum(one.sources for one in run)})"
 
 
 def _manifests(sources: QuerySet[Source]) -> list[Any]:

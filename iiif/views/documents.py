@@ -46,10 +46,10 @@ def _manifest(source: Source, reader: Reader, is_compressed: bool) -> bytes:
 
 @open_to_viewers
 @gzip_page
-def collection(request: HttpRequest, archive: str = "", part: int | None = None) -> HttpResponse:
+def collection(request: HttpRequest, archive: str = "", first: int | None = None, last: int = 0) -> HttpResponse:
     from iiif.presentation import collections
 
-    reader = reader_of(request)
+    reader, part = reader_of(request), None if first is None else (first, last)
     if not (written := collections.written(_archive(reader, archive), part, reader)):
         raise Http404
     return json_ld(written)

@@ -161,6 +161,16 @@ def test_collections_follow_the_hierarchy_and_come_in_parts(manifest, tmp_path, 
     assert ("Helse" in str(found), reader().get("/iiif/collection/of/helse").status_code) == (False, 404)
 
 
+def test_a_series_that_was_loaded_among_others_has_full_parts(archive, tmp_path, monkeypatch):
+    monkeypatch.setattr(collections, "PART", 2)
+    for n in range(8):
+        ingest(write(tmp_path / f"s{n}", {"1.xml": alto(f"Nummer {n}")}), "--archive", "AB"[n % 2])
+    parts = reader().get("/iiif/collection/of/a").json()["items"]
+    titles = [[one["label"]["none"][0] for one in reader().get(part["id"]).json()["items"]] for part in parts]
+    assert titles == [["s0", "s2"], ["s4", "s6"]]
+    assert reader().get("/iiif/collection/of/a/part/0-999999999").json()["items"] == parts
+
+
 def test_all_of_it_passes_the_schema(manifest, divided, shared):
     schema = json.loads((shared / "specs" / "iiif" / "presentation-3.schema.json").read_text())
     texts = [reader().get(one["id"]).json() for one in manifest["items"][0]["annotations"]]

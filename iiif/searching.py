@@ -109,13 +109,15 @@ def _find(asked: Asked) -> _Page:
     pages = results.find(asked.reader, search, asked.filters, window, _MOST_HITS_A_PAGE)
     slugs = dict(Source.objects.filter(slug__in={one.slug for one in pages.results}).values_list("slug", "first_slug"))
     found = [one for result in pages.results for one in _hits(result, slugs.get(result.slug, result.slug))]
-    total: int | None = start + len(found)
-    if pages.after and pages.total > _MOST_PAGES_COUNTED:
+    # Mirador takes the total of version 1 to count hits. That of version 2 counts annotations, which the index cannot.
+    end = start + (len(found) if asked.version == 1 else sum(len(one.pieces) for one in found))
+    total: int | None = end
+    if pages.after and (asked.version == 2 or pages.total > _MOST_PAGES_COUNTED):
         total = None
     elif pages.after:
         every = results.find(asked.reader, search, asked.filters, Window(pages.total, order="source"), 0).results
         total = sum(min(one.hit_count, _MOST_HITS_A_PAGE) for one in every)
-    cursor_after = pages.after and f"{public_id(pages.after)}-{start + len(found)}"
+    cursor_after = pages.after and f"{public_id(pages.after)}-{end}"
     return _Page(found, start, total, asked.address("search", after=cursor_after) if cursor_after else "")
 
 

@@ -34,6 +34,7 @@ def test_a_phrase_over_two_lines_is_one_hit_with_two_boxes(manifest):
         zip(["Fjælbergs", "Thinglag"], regions, strict=True)
     )
     answer = ask(second, '"Fjelbergs tinglag"')
+    assert answer["partOf"]["total"] == len(answer["items"])
     [context] = answer["annotations"][0]["items"]
     assert [one["target"] for one in answer["items"]] == regions
     assert [one["source"] for one in context["target"]] == [one["id"] for one in answer["items"]]
@@ -46,6 +47,13 @@ def test_next_leads_through_all_hits_in_order(manifest, monkeypatch):
     assert [hit["match"] for hit in first["hits"] + second["hits"]] == ["Ole", "Olle", "Ole", "Ole"]
     assert (first["within"]["total"], second["startIndex"], "next" in second) == (4, 3, False)
     assert first["within"]["ignored"] == ["motivation"]
+
+
+def test_version_2_counts_annotations(manifest, monkeypatch):
+    monkeypatch.setattr(searching, "_PAGES_AT_ONCE", 2)
+    first = ask(manifest["service"][1], '"Fjelbergs tinglag" OR ole')
+    second = reader().get(first["next"]["id"]).json()
+    assert (len(first["items"]), second["startIndex"], second["partOf"]["total"]) == (5, 5, 6)
 
 
 def test_collections_are_searched_and_name_each_hits_manifest(manifest):

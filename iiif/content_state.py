@@ -56,21 +56,24 @@ def decode(text: str) -> Place | None:
         with suppress(ValueError, msgspec.DecodeError, RecursionError):
             plain = text if text.startswith("{") else unquote(urlsafe_b64decode(text + "==").decode())
             state = plain if plain.startswith("http") else msgspec.json.decode(plain)
-    strings = list(_strings(state))
-    for number, address in enumerate(strings):
+    for address, selected in _targets(state):
         if found := re.match(re.escape(absolute("/")[:-1]) + _OURS, address):
-            regions = (parse_region(one.partition("xywh=")[2]) for one in strings[number : number + 2])
+            regions = (
+                parse_region(unquote(one).partition("xywh=")[2].partition("&")[0]) for one in (address, selected)
+            )
             page_id = int(found["page"], 16) if found["page"] else None
             return Place(page_id, next(filter(None, regions), None), found["slug"], found["archive"])
     return None
 
 
-def _strings(state: object, depth: int = 0) -> Iterator[str]:
-    """Each target's address, and after it its selector's value."""
+def _targets(state: object, selected: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Each target's address, and the value of its own selector."""
     if isinstance(state, str):
-        yield state
+        yield state, selected
     elif isinstance(state, list) and depth < 8:
-        yield from (one for part in state for one in _strings(part, depth + 1))
+        yield from (one for part in state for one in _targets(part, selected, depth + 1))
     elif isinstance(state, dict) and depth < 8:
-        inner = [state[name] for name in ("target", "source", "selector", "value") if name in state]
-        yield from _strings(inner or state.get("id"), depth + 1)
+        selectors = given if isinstance(given := state.get("selector"), list) else [given]
+        values = (str(selector.get("value")) for selector in selectors if isinstance(selector, dict))
+        selected = next((value for value in values if "xywh=" in value), selected)
+        yield from _targets(state.get("target") or state.get("source") or state.get("id"), selected, depth + 1)

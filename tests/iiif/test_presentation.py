@@ -202,6 +202,18 @@ def test_a_content_state_goes_out_and_comes_in(manifest):
         assert reader().get("/", {"iiif-content": text}).status_code == 400
 
 
+def test_a_region_belongs_to_its_own_target(manifest):
+    first, second = (canvas["id"] for canvas in manifest["items"])
+    selectors = [{"type": "SvgSelector", "value": "<svg/>"}, {"type": "FragmentSelector", "value": "xywh=1,2,3,4"}]
+    for target, region in (
+        ([first, f"{second}#xywh=1,2,3,4"], None),
+        ({"source": first, "selector": selectors}, (1, 2, 3, 4)),
+        (f"{first}#xywh=1,2,3,4&t=5", (1, 2, 3, 4)),
+        (f"{first}/state?xywh=1%2C2%2C3%2C4", (1, 2, 3, 4)),
+    ):
+        assert content_state.decode(content_state.encode({"target": target}))[:2] == (int(first[-16:], 16), region)
+
+
 def test_sitemaps_list_what_is_public_whoever_asks(manifest, tmp_path):
     ingest(write(tmp_path / "closed", {"1.xml": alto("Pasient")}), "--access", "staff")
     staff = reader("staff")

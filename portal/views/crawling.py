@@ -32,7 +32,7 @@ def sitemaps(request: HttpRequest) -> HttpResponse:
     pages = PUBLIC.sources().aggregate(pages=Sum("page_count"))["pages"] or 0
     bits = (pages // _IN_A_SITEMAP).bit_length()
     parts = PUBLIC.sources().order_by().values_list(F("id") / _IN_A_SITEMAP, flat=True).distinct()
-    paths = [f"/sitemap-sources-{part}.xml" for part in sorted(parts) or [0]]
+    paths = [f"/sitemap-sources-{part}.xml" for part in sorted({0, *parts})]
     paths += [f"/sitemap-pages-{bits}-{part}.xml" for part in range(2**bits if pages else 0)]
     return _xml(_E.sitemapindex(*(_E.sitemap(_E.loc(absolute(path))) for path in paths)))
 
@@ -41,7 +41,7 @@ def sitemaps(request: HttpRequest) -> HttpResponse:
 def sources(request: HttpRequest, part: int) -> HttpResponse:
     own = PUBLIC.sources().filter(id__gte=part * _IN_A_SITEMAP, id__lt=(part + 1) * _IN_A_SITEMAP).order_by("id")
     listed = [(f"/sources/{slug}/", changed.date().isoformat()) for slug, changed in own.values_list("slug", "changed")]
-    return _listing([("/", ""), ("/sources/", ""), *listed])
+    return _listing(listed if part else [("/", ""), ("/sources/", ""), *listed])
 
 
 @gzip_page
@@ -55,9 +55,10 @@ def pages(request: HttpRequest, bits: int, part: int) -> HttpResponse:
 
 
 def _listing(entries: Iterable[tuple[str, str]]) -> HttpResponse:
-    return _xml(
-        _E.urlset(*(_E.url(_E.loc(absolute(path)), *([_E.lastmod(day)] if day else [])) for path, day in entries))
-    )
+    urls = [_E.url(_E.loc(absolute(path)), *([_E.lastmod(day)] if day else [])) for path, day in entries]
+    if not urls:  # The format has no empty sitemap.
+        raise Http404
+    return _xml(_E.urlset(*urls))
 
 
 def _xml(root: etree._Element) -> HttpResponse:

@@ -224,5 +224,6 @@ def test_sitemaps_list_what_is_public_whoever_asks(manifest, tmp_path):
         for path in re.findall("<loc>http://[^/]+(.*?)<", staff.get(one).text)
     ]
     assert sorted(listed) == ["/", "/sources/", "/sources/bok/", "/sources/bok/1/", "/sources/bok/2/"]
+    assert [staff.get(f"/sitemap-{name}.xml").status_code for name in ("sources-999", "pages-63-5")] == [404, 404]
     template = re.search('template="(.*?)"', staff.get("/opensearch.xml").text)[1]
     assert "1 page found" in reader().get(template.replace("{searchTerms}", "Ole")).text

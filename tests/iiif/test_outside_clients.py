@@ -106,7 +106,8 @@ def test_mirador_highlights_the_word(tab, portal, viewer_origin):
     expect(tab.get_by_role("option", name="hougen")).to_be_visible()
     field.fill("Haugen")
     field.press("Enter")
-    expect(tab.get_by_text("paa Gaarden")).to_be_visible()
+    # Within the window, as Mirador repeats the hit for screen readers a moment later.
+    expect(tab.get_by_test_id("test-window").get_by_text("paa Gaarden")).to_be_visible()
     overlay = tab.locator(".mirador-osd-container canvas:not([style])")
 
     def read():

@@ -1,7 +1,9 @@
 """A source as a manifest."""
 
-from collections.abc import Container
-from typing import Any, cast
+import heapq
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, cast
 
 import iiif_prezi3 as prezi
 import msgspec
@@ -14,7 +16,11 @@ from iiif.scans import Scan
 from search.gate import Reader
 from search.models import Page, Source
 
-_LICENCES = ("http://creativecommons.org/", "http://rightsstatements.org/")
+_LICENCE = re.compile(
+    r"https?://(?:www\.)?(creativecommons\.org/(?:licenses|publicdomain)|rightsstatements\.org/(?:vocab|page))"
+    r"(/[\w+-]+/\d\.\d(?:/(?:[a-z]{2}|igo|scotland)\b)?)(?:[/?#]\S*)?",
+    re.ASCII,
+)
 
 
 def written(source: Source, reader: Reader) -> bytes:
@@ -22,7 +28,6 @@ def written(source: Source, reader: Reader) -> bytes:
     pages = cast(list[Page], list(rows))
     address, lineage = absolute(addresses.manifest(source.first_slug)), source.trail()
     shelf = {"Archive": "".join(one.name for one in lineage[:1]), "Series": " / ".join(one.name for one in lineage[1:])}
-    licence = source.rights.replace("https://", "http://")
     covers = (canvases.thumbnail_address(scan, page) for page in pages if (scan := Scan.of(page)))
     built = prezi.Manifest(
         id=address,
@@ -30,7 +35,7 @@ def written(source: Source, reader: Reader) -> bytes:
         summary=parts.text(source.note) if source.note else None,
         metadata=[parts.fact(label, value) for label, value in (shelf | source.facts).items() if value] or None,
         requiredStatement=parts.fact("Credit", source.credit) if source.credit else None,
-        rights=licence if licence.startswith(_LICENCES) and " " not in licence else None,
+        rights=_licence(source.rights),
         provider=parts.provider(lineage[0] if lineage else None),
         homepage=parts.homepage(f"/sources/{source.slug}/", source.title),
         thumbnail=canvases.thumbnail(cover) if (cover := next(covers, None)) else None,
@@ -41,18 +46,37 @@ def written(source: Source, reader: Reader) -> bytes:
     )
     whole = {"@context": [TEXT_GRANULARITY, PRESENTATION], **parts.as_json(built)}
     whole["items"] = [msgspec.Raw(canvases.written(page)) for page in pages]
-    if structures := _ranges(source.structure, f"{address}/range", {page.id for page in pages}):
+    positions = {page.id: position for position, page in enumerate(pages)}
+    if structures := [item.written for item in _ranges(source.structure, f"{address}/range", positions)]:
         whole["structures"] = structures
     return msgspec.json.encode(whole)
 
 
-def _ranges(structure: list[dict[str, Any]], address: str, page_ids: Container[int]) -> list[dict[str, Any]]:
+def _licence(rights: str) -> str | None:
+    """Clients know a licence by its URI, but people copy the address of a page about it."""
+    found = _LICENCE.fullmatch(rights)
+    return f"http://{found[1].replace('/page', '/vocab')}{found[2]}/" if found else None
+
+
+class _Item(NamedTuple):
+    positions: set[int]
+    """Of the pages that it covers."""
+    written: dict[str, Any]
+
+
+def _ranges(structure: list[dict[str, Any]], address: str, positions: Mapping[int, int]) -> Iterator[_Item]:
     """They can name every canvas again, which iiif-prezi3 would take as long over as over the canvases."""
-    ranges = []
     for number, part in enumerate(structure, 1):
-        own = [{"id": absolute(addresses.canvas(one)), "type": "Canvas"} for one in part["pages"] if one in page_ids]
-        if items := own + _ranges(part["parts"], f"{address}/{number}", page_ids):
-            ranges.append(
-                {"id": f"{address}/{number}", "type": "Range", "label": {"none": [part["label"]]}, "items": items}
+        inner = list(_ranges(part["parts"], f"{address}/{number}", positions))
+        covered = {position for item in inner for position in item.positions}
+        # A client reads the items in turn, so a page that METS gives both to a chapter and its section comes once.
+        own = [
+            _Item({positions[one]}, {"id": absolute(addresses.canvas(one)), "type": "Canvas"})
+            for one in part["pages"]
+            if one in positions and positions[one] not in covered
+        ]
+        if items := [item.written for item in heapq.merge(own, inner, key=lambda item: min(item.positions))]:
+            yield _Item(
+                covered.union(*(item.positions for item in own)),
+                {"id": f"{address}/{number}", "type": "Range", "label": {"none": [part["label"]]}, "items": items},
             )
-    return ranges

@@ -7,6 +7,7 @@ import pytest
 
 from iiif import content_state
 from iiif.presentation import collections
+from iiif.views import documents
 from tests.driving import ingest, page, reader
 from tests.files import alto, mets, scan, write
 
@@ -68,6 +69,24 @@ def test_it_is_kept_only_until_it_changes(manifest, tmp_path):
     )
 
 
+def test_its_tag_changes_with_the_installation_too(manifest, monkeypatch):
+    tag = reader().get("/iiif/bok/manifest")["ETag"]
+    monkeypatch.setattr("django.conf.settings.BASE_URL", "https://portal.example")
+    documents._manifest.cache_clear()  # As a restart would.
+    assert reader().get("/iiif/bok/manifest", headers={"if-none-match": tag}).status_code == 200
+
+
+def test_rights_are_a_licences_own_address_or_left_out(manifest, tmp_path):
+    for given, expected in {
+        "https://rightsstatements.org/page/InC/1.0/?language=en": "http://rightsstatements.org/vocab/InC/1.0/",
+        "https://creativecommons.org/licenses/by/3.0/no/deed.en": "http://creativecommons.org/licenses/by/3.0/no/",
+        "https://www.creativecommons.org/publicdomain/zero/1.0": "http://creativecommons.org/publicdomain/zero/1.0/",
+        "https://creativecommons.org/share-your-work/": None,
+    }.items():
+        ingest(tmp_path / "bok", "--rights", given)
+        assert reader().get(manifest["id"]).json().get("rights") == expected
+
+
 LOGICAL = """<structMap TYPE="LOGICAL"><div LABEL="Bok"><div ID="c1" TYPE="title_page"/>
 <div LABEL="Kapittel 1"><div TYPE="PARAGRAPH"><div ID="c2" LABEL="Om &lt;Etne&gt;"/></div></div></div></structMap>
 <structLink xmlns:xlink="http://www.w3.org/1999/xlink"><smLink xlink:from="c1" xlink:to="p1"/>
@@ -99,6 +118,24 @@ def test_ranges_follow_the_structure_in_mets(divided):
     assert [canvas.get("navDate") for canvas in divided["items"]] == ["1883-03-14T00:00:00Z", None, None]
 
 
+def test_ranges_have_each_page_once_and_in_order_and_keep_nameless_chapters(archive, tmp_path):
+    def division(attributes, numbers, inside=""):
+        return f"<div {attributes}>" + "".join(f'<fptr FILEID="f{n}-0"/>' for n in numbers) + f"{inside}</div>"
+
+    tables = division('TYPE="TABLE" LABEL="Folketal"', [2]) + division('TYPE="TABLE" LABEL="Untitled"', [4])
+    chapters = division('TYPE="CHAPTER"', [1, 2, 3], tables) + division('LABEL="Register"', [5])
+    logical = f'<structMap TYPE="LOGICAL"><div LABEL="Bok">{chapters}</div></structMap></mets>'
+    pages = {f"{n}.xml": alto(f"Side {n}") for n in range(1, 6)}
+    ingest(write(tmp_path / "bok", {**pages, "mets.xml": mets([[name] for name in pages]).replace("</mets>", logical)}))
+    manifest = reader().get("/iiif/bok/manifest").json()
+    numbers = {canvas["id"]: number for number, canvas in enumerate(manifest["items"], 1)}
+
+    def outline(item):
+        return numbers.get(item["id"]) or {item["label"]["none"][0]: list(map(outline, item["items"]))}
+
+    assert list(map(outline, manifest["structures"])) == [{"Chapter": [1, {"Folketal": [2]}, 3, 4]}, {"Register": [5]}]
+
+
 def walk(address):
     collection = reader().get(address).json()
     yield collection
@@ -122,6 +159,16 @@ def test_collections_follow_the_hierarchy_and_come_in_parts(manifest, tmp_path, 
     ]
     assert max(len(one["items"]) for one in found if "/part/" in one["id"]) == 2
     assert ("Helse" in str(found), reader().get("/iiif/collection/of/helse").status_code) == (False, 404)
+
+
+def test_a_series_that_was_loaded_among_others_has_full_parts(archive, tmp_path, monkeypatch):
+    monkeypatch.setattr(collections, "PART", 2)
+    for n in range(8):
+        ingest(write(tmp_path / f"s{n}", {"1.xml": alto(f"Nummer {n}")}), "--archive", "AB"[n % 2])
+    parts = reader().get("/iiif/collection/of/a").json()["items"]
+    titles = [[one["label"]["none"][0] for one in reader().get(part["id"]).json()["items"]] for part in parts]
+    assert titles == [["s0", "s2"], ["s4", "s6"]]
+    assert reader().get("/iiif/collection/of/a/part/0-999999999").json()["items"] == parts
 
 
 def test_all_of_it_passes_the_schema(manifest, divided, shared):
@@ -155,6 +202,18 @@ def test_a_content_state_goes_out_and_comes_in(manifest):
         assert reader().get("/", {"iiif-content": text}).status_code == 400
 
 
+def test_a_region_belongs_to_its_own_target(manifest):
+    first, second = (canvas["id"] for canvas in manifest["items"])
+    selectors = [{"type": "SvgSelector", "value": "<svg/>"}, {"type": "FragmentSelector", "value": "xywh=1,2,3,4"}]
+    for target, region in (
+        ([first, f"{second}#xywh=1,2,3,4"], None),
+        ({"source": first, "selector": selectors}, (1, 2, 3, 4)),
+        (f"{first}#xywh=1,2,3,4&t=5", (1, 2, 3, 4)),
+        (f"{first}/state?xywh=1%2C2%2C3%2C4", (1, 2, 3, 4)),
+    ):
+        assert content_state.decode(content_state.encode({"target": target}))[:2] == (int(first[-16:], 16), region)
+
+
 def test_sitemaps_list_what_is_public_whoever_asks(manifest, tmp_path):
     ingest(write(tmp_path / "closed", {"1.xml": alto("Pasient")}), "--access", "staff")
     staff = reader("staff")
@@ -165,5 +224,6 @@ def test_sitemaps_list_what_is_public_whoever_asks(manifest, tmp_path):
         for path in re.findall("<loc>http://[^/]+(.*?)<", staff.get(one).text)
     ]
     assert sorted(listed) == ["/", "/sources/", "/sources/bok/", "/sources/bok/1/", "/sources/bok/2/"]
+    assert [staff.get(f"/sitemap-{name}.xml").status_code for name in ("sources-999", "pages-63-5")] == [404, 404]
     template = re.search('template="(.*?)"', staff.get("/opensearch.xml").text)[1]
     assert "1 page found" in reader().get(template.replace("{searchTerms}", "Ole")).text

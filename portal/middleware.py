@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from opensearchpy import OpenSearchException
 
+from iiif.views.common import CORS
 from search.gate import has_session
 
 logger = logging.getLogger(__name__)
@@ -36,5 +37,5 @@ class PortalMiddleware:
             else "The archive is not available just now."
         )
         if request.path.startswith(("/api/", "/iiif/")):
-            return JsonResponse({"detail": f"{detail} Try again in a minute."}, status=503)
+            return JsonResponse({"detail": f"{detail} Try again in a minute."}, status=503, headers=CORS)
         return HttpResponse(render_to_string("500.html", {"heading": detail}), status=503)

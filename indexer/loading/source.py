@@ -180,7 +180,7 @@ class _SourceLoad:
                 self.outcome.note("Kept, though no longer among the files (--prune removes them)", stem)
             ids = self._among_the_absent(absent)
         is_divided_anew = False
-        if self.bundle.parts:
+        if self.bundle.parts or self.bundle.origin:  # Files that come without their METS leave its structure be.
             structure = _structure(self.bundle.parts, {stem: id_ for id_, stem in self.order.items()})
             is_divided_anew = bool(
                 Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)

@@ -24,6 +24,7 @@ from benchmarks.sides import Client
 from search import folding
 
 _MOST_QUERIES = 600
+_ASKED_AGAIN = 500
 _PAGE = '<alto><Layout><Page WIDTH="2000" HEIGHT="100"><TextLine><String CONTENT={}/></TextLine></Page></Layout></alto>'
 
 Finder = Callable[[str], set[int]]
@@ -73,13 +74,17 @@ def _share(part: int, whole: int) -> str:
 
 
 def _time(client: Client, words: list[str]) -> None:
-    """The first half warms up. No word is asked twice of one side, so no cache can help."""
-    times: dict[int, list[float]] = {0: [], 1: []}
-    for number, word in enumerate(words):
-        for exact in (0, 1)[:: 1 if number % 2 else -1]:
-            times[exact].append(client.get("/api/v1/search", s=word, exact=exact)[0])
-    default, exact_only = (statistics.median(times[side][len(words) // 2 :]) * 1e3 for side in (0, 1))
-    print(f"\nMedian search: default {default:.2f} ms, exact {exact_only:.2f} ms ({default / exact_only:.2f} times)")
+    """Half of the words warm up. A web process remembers a word's spellings, so the last are also asked again."""
+    half = len(words) // 2
+    print()
+    for name, asked in (("", words[:half]), ("A new word", words[half:]), ("Asked again", words[-_ASKED_AGAIN:])):
+        times: dict[int, list[float]] = {0: [], 1: []}
+        for number, word in enumerate(asked):
+            for exact in (0, 1)[:: 1 if number % 2 else -1]:
+                times[exact].append(client.get("/api/v1/search", s=word, exact=exact)[0])
+        default, exact_only = (statistics.median(times[side]) * 1e3 for side in (0, 1))
+        if name:
+            print(f"{name}: default {default:.2f} ms, exact {exact_only:.2f} ms ({default / exact_only:.2f} times)")
 
 
 def main() -> None:

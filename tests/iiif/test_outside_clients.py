@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import urllib3
-from iiif_validator.validator import ValidationInfo
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
@@ -150,7 +149,8 @@ def test_the_link_of_a_hit_follows_it_and_opens_on_it(tab, portal):
 
 @pytest.mark.parametrize(("version", "count"), [("3.0", 33), ("2.0", 30)])
 def test_the_image_validator(portal, tmp_path, version, count):
-    squares = ValidationInfo().colorInfo
+    validator = pytest.importorskip("iiif_validator.validator", reason="needs libmagic", exc_type=ImportError)
+    squares = validator.ValidationInfo().colorInfo
     image = Image.fromarray(np.array(squares, np.uint8).transpose(1, 0, 2)).resize(
         (1000, 1000), Image.Resampling.NEAREST
     )

@@ -1,6 +1,7 @@
 """What manifests, canvases and collections are made of."""
 
 import re
+from datetime import date
 from html import escape
 from typing import Any
 
@@ -23,7 +24,11 @@ _LABELS = {
     "Rights": ("Rettigheter", "Rettigheder", "Rättigheter"),
     "Credit": ("Kreditering", "Kreditering", "Tillskrivning"),
 }
-_DAY = re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.\d{4}|\d{4}-(?P<iso>\d\d-\d\d)")
+_ISO_DAY = re.compile(r"\d{4}-(?P<month>\d\d)-(?P<day>\d\d)")
+_WRITTEN_DAY = re.compile(r"(?P<day>\d\d?)[. ]+(?P<month>\w+)[. ]+\d{4}")
+_MONTH_NAMES = "jan feb mar apr mai jun jul aug sep okt nov des"
+_MONTHS = {name: n for n, name in enumerate(_MONTH_NAMES.split(), 1)}
+_MONTHS |= {"maj": 5, "may": 5, "oct": 10, "dec": 12}
 
 
 def as_json(built: Any) -> dict[str, Any]:
@@ -44,10 +49,14 @@ def fact(label: str, value: str) -> Any:
 def first_day(period: str, year: int | None) -> str | None:
     if not year:
         return None
-    day = _DAY.fullmatch(period)
-    month_and_day = (day["iso"] or f"{day['month']:0>2}-{day['day']:0>2}") if day else ""
-    is_day = "00" not in month_and_day and "01" <= month_and_day[:2] <= "12"
-    return f"{year:04}-{month_and_day if is_day else '01-01'}T00:00:00Z"
+    month = day = 1
+    if found := _ISO_DAY.fullmatch(period) or _WRITTEN_DAY.fullmatch(period):
+        name = found["month"][:3].lower()
+        month, day = int(name) if name.isdecimal() else _MONTHS.get(name, 0), int(found["day"])
+    try:
+        return f"{date(year, month, day)}T00:00:00Z"
+    except ValueError:
+        return f"{date(year, 1, 1)}T00:00:00Z"
 
 
 def homepage(path: str, label: str) -> list[Any]:

@@ -65,8 +65,10 @@ def _index(versions: dict[int, int]) -> dict[int, str]:
     learning.learn(writes)
     if len(texts) < len(versions):
         learning.forget_removed_sources()
+    withheld = set(Work.objects.filter(page_id__in=versions, withholds=True).values_list("page_id", flat=True))
+    learning.recount(write for write in writes if write.page_id in withheld and not write.is_public)
     # The gate lets withheld pages through as soon as their work is gone.
-    if len(versions) < _INDEX_BATCH or Work.objects.filter(page_id__in=versions, withholds=True).exists():
+    if len(versions) < _INDEX_BATCH or withheld:
         index.refresh()
     return errors
 

@@ -6,10 +6,12 @@ A process remembers what it has written. Whatever takes forms away starts a new 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 
 from search import database, engine, index
+from search.gate import PUBLIC
 from search.models import Equivalence, Installation, Source, Spelling, note_new_vocabulary, random_id
 from search.spellings import keys
 
@@ -29,7 +31,7 @@ _seen = _Memory()
 def learn(writes: Iterable[index.Write]) -> None:
     tallies: defaultdict[tuple[int, bool], Counter[str]] = defaultdict(Counter)
     for write in writes:
-        tallies[write.source_id, write.is_public].update(set(" ".join(write.rows).replace("|", " ").split()))
+        tallies[write.source_id, write.is_public].update(_forms(write))
     with _locked():
         epoch = Installation.objects.values_list("vocabulary_epoch", flat=True).get()
         if _seen.epoch != epoch or len(_seen) > _MOST_REMEMBERED:
@@ -38,6 +40,10 @@ def learn(writes: Iterable[index.Write]) -> None:
         for (source_id, is_public), tally in tallies.items():
             _add(dict(_news(tally, is_public=is_public)), source_id)
         transaction.on_commit(lambda: setattr(_seen, "epoch", epoch))
+
+
+def _forms(write: index.Write) -> set[str]:
+    return set(" ".join(write.rows).replace("|", " ").split())
 
 
 def _news(tally: Counter[str], *, is_public: bool) -> Iterator[tuple[str, int]]:
@@ -88,15 +94,36 @@ def forget_removed_sources() -> None:
 
 
 def _holders(forms: list[str], gone: list[int]) -> dict[str, int]:
+    answers = _ask_of_each(forms, {"must_not": {"terms": {"source": gone}}}, size=1, terminate_after=1, sort="source")
+    return {form: int(found["hits"][0]["sort"][0]) if found["hits"] else 0 for form, found in answers.items()}
+
+
+def recount(closed: Iterable[index.Write]) -> None:
+    """Counts these pages' forms anew, as the pages may have been public, and must no longer sway its searches."""
+    own = set().union(*map(_forms, closed))
+    forms = list(Spelling.objects.filter(form__in=own, pages__gt=0).values_list("form", flat=True)) if own else []
+    for start in range(0, len(forms), _CHECKED_AT_ONCE):
+        with _locked():
+            index.refresh()
+            public = {"must": {"terms": {"rule": PUBLIC.gate().rules}}}
+            answers = _ask_of_each(forms[start : start + _CHECKED_AT_ONCE], public, size=0)
+            database.rows(
+                """UPDATE search_spelling s SET pages = new.pages
+                   FROM unnest(%s::text[], %s::int[]) AS new (form, pages) WHERE s.form = new.form""",
+                [list(answers), [_rounded(found["total"]["value"]) for found in answers.values()]],
+            )
+            Installation.objects.update(vocabulary_epoch=random_id())
+
+
+def _ask_of_each(forms: list[str], condition: dict[str, Any], **options: object) -> dict[str, Any]:
     lines: list[object] = []
     for form in forms:
-        query = {"bool": {"filter": {"term": {"text": form}}, "must_not": {"terms": {"source": gone}}}}
-        lines += [{}, {"query": query, "size": 1, "terminate_after": 1, "stored_fields": "_none_", "sort": "source"}]
+        query = {"bool": {"filter": {"term": {"text": form}}, **condition}}
+        lines += [{}, {"query": query, "stored_fields": "_none_", **options}]
     answers = engine.client().msearch(body=b"".join(map(engine.line, lines)), index=index.alias())["responses"]
     if any("error" in one or one["_shards"]["failed"] for one in answers):
         raise index.IndexingError("A part of the index could not be searched.")
-    hits = [one["hits"]["hits"] for one in answers]
-    return {form: int(found[0]["sort"][0]) if found else 0 for form, found in zip(forms, hits, strict=True)}
+    return {form: one["hits"] for form, one in zip(forms, answers, strict=True)}
 
 
 def start_again() -> None:

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from iiif import content_state
-from iiif.presentation import collections
+from iiif.presentation import collections, parts
 from iiif.views import documents
 from tests.driving import ingest, page, reader
 from tests.files import alto, mets, scan, write
@@ -227,3 +227,11 @@ def test_sitemaps_list_what_is_public_whoever_asks(manifest, tmp_path):
     assert [staff.get(f"/sitemap-{name}.xml").status_code for name in ("sources-999", "pages-63-5")] == [404, 404]
     template = re.search('template="(.*?)"', staff.get("/opensearch.xml").text)[1]
     assert "1 page found" in reader().get(template.replace("{searchTerms}", "Ole")).text
+
+
+@pytest.mark.parametrize(
+    ("period", "day"),
+    [("3. mai 1868", "05-03"), ("3 April 1868", "04-03"), ("1868-02-29", "02-29"), ("1868–1870", "01-01")],
+)
+def test_the_day_to_navigate_by(period, day):
+    assert parts.first_day(period, 1868) == f"1868-{day}T00:00:00Z"

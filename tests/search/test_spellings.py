@@ -173,6 +173,15 @@ def test_closed_words_leave_no_trace(archive, tmp_path, at_first):
     assert len(found("Haugen")) == 2
 
 
+def test_the_words_of_a_source_that_was_public_use_up_no_limit(archive, tmp_path):
+    load(tmp_path, "open", "ord1 orden")
+    load(tmp_path, "closed", "\n".join(f"ord{number}" for number in range(600)))
+    assert search("ord*")["cut_off"]
+    ingest(tmp_path / "closed", "--access", "staff")
+    answer = search("ord*")
+    assert (answer["cut_off"], answer["results"][0]["hit_count"]) == (False, 2)
+
+
 def test_removal_takes_a_sources_own_words_and_leaves_the_shared(archive, tmp_path):
     load(tmp_path, "a", "Hougen hemmelig")
     load(tmp_path, "b", "paa Hougen")

@@ -55,10 +55,6 @@ class RecallSet:
     name: str
     rows: list[Row]
 
-    @property
-    def is_misread(self) -> bool:
-        return self.name.startswith("misread")
-
     @cached_property
     def relevant(self) -> dict[str, set[int]]:
         rows = defaultdict(set)

@@ -13,11 +13,11 @@ from iiif import addresses
 from iiif.addresses import absolute
 from iiif.contexts import PRESENTATION
 from iiif.text.annotations import target
-from search.models import Page
+from search.models import PUBLIC_ID, Page
 from search.transcript import Box
 
 _REGION = re.compile(r"(?:pixel:)?" + ",".join([r"(\d{1,9})(?:\.\d+)?"] * 4))
-_OURS = r"/iiif/(?:canvas/(?P<page>[0-7][0-9a-f]{15})|(?P<slug>[\w-]+)/manifest|collection(?:/of/(?P<archive>[\w-]+))?)"
+_OURS = rf"/iiif/(?:canvas/(?P<page>{PUBLIC_ID})|(?P<slug>[\w-]+)/manifest|collection(?:/of/(?P<archive>[\w-]+))?)"
 
 
 class Place(NamedTuple):

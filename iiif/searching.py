@@ -12,7 +12,7 @@ from iiif.text import annotations
 from search import offers, parsing, results, searching
 from search.excerpts import Hit, locate
 from search.gate import Reader
-from search.models import Collection, Source, public_id
+from search.models import PUBLIC_ID, Collection, Source, public_id
 from search.query import QueryError
 from search.retrieval import Filters, Window
 from search.rows import Result, Shown
@@ -103,7 +103,7 @@ def _find(asked: Asked) -> _Page:
         return _Page([])
     choices = searching.Choices(is_exact=asked.parameters.get("exact") == "1")
     search = searching.of(parsing.parse(asked.text), asked.reader, choices)
-    cursor = re.fullmatch(r"([0-7][0-9a-f]{15})-(\d{1,12})", asked.parameters.get("after", ""))
+    cursor = re.fullmatch(rf"({PUBLIC_ID})-(\d{{1,12}})", asked.parameters.get("after", ""))
     after, start = (int(cursor[1], 16), int(cursor[2])) if cursor else (None, 0)
     window = Window(_PAGES_AT_ONCE, order="source", after=after)
     pages = results.find(asked.reader, search, asked.filters, window, _MOST_HITS_A_PAGE)

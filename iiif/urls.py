@@ -1,11 +1,11 @@
 from django.urls import URLPattern, path, re_path, register_converter
 
 from iiif.views import common, documents, images
-from search.models import public_id
+from search.models import PUBLIC_ID, public_id
 
 
 class PageId:
-    regex = "[0-7][0-9a-f]{15}"
+    regex = PUBLIC_ID
 
     def to_python(self, value: str) -> int:
         return int(value, 16)

@@ -10,7 +10,8 @@ from django.utils.functional import cached_property
 from search import facets, folding, offers, parsing, results, searching
 from search.facets import Facets
 from search.gate import Reader
-from search.models import Collection, Source
+from search.index import DESCRIBED
+from search.models import PUBLIC_ID, Collection, Source
 from search.offers import Spelling
 from search.query import QueryError
 from search.results import Results
@@ -19,7 +20,7 @@ from search.searching import Choices, Search
 
 MARKING = ("s", "exact", "on", "off")
 """The parameters that decide what is marked on a page."""
-NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", *facets.DESCRIBED)
+NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", *DESCRIBED)
 _NO_SUCH = 0  # An id that nothing has: a closed source and a missing one give the same answer.
 
 
@@ -66,7 +67,7 @@ class Asked:
         year_from, year_to = (self.number(name, complaint, 0, 9999) for name in ("periodFrom", "periodTo"))
         if year_from is not None and year_to is not None and year_from > year_to:
             raise QueryError(f"The period ends before it begins. Try from {year_to} to {year_from}.")
-        terms: dict[str, int | str] = {name: self.get(name) for name in facets.DESCRIBED if self.get(name)}
+        terms: dict[str, int | str] = {name: self.get(name) for name in DESCRIBED if self.get(name)}
         if self.get("source"):
             terms["source"] = self.source.id if self.source else _NO_SUCH
         if self.get("archive"):
@@ -96,7 +97,7 @@ class Asked:
     def results(self, *, size: int, hit_limit: int) -> Results:
         if (order := self.get("sort") or "relevance") not in ORDERS:
             raise QueryError(f"Results can be sorted by {', '.join(ORDERS)}.")
-        if (after := self.get("after")) and (self.is_grouped or not re.fullmatch("[0-7][0-9a-f]{15}", after)):
+        if (after := self.get("after")) and (self.is_grouped or not re.fullmatch(PUBLIC_ID, after)):
             raise QueryError("`after` takes the id of the last result before it, in a list that is not grouped.")
         window = Window(size, (self.page - 1) * size, order, int(after, 16) if after else None, self.is_grouped)
         return results.find(self.reader, self.search, self.filters, window, hit_limit)

@@ -15,10 +15,11 @@ from iiif.views.common import CORS
 from portal.api import routes, searching
 from portal.asking import Asked
 from search.gate import PUBLIC
+from search.models import PUBLIC_ID
 from search.query import QueryError
 
 _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
-_IMAGE = re.compile(r"/iiif/image/([23])/([0-7][0-9a-f]{15})/(.+/.+)")
+_IMAGE = re.compile(rf"/iiif/image/([23])/({PUBLIC_ID})/(.+/.+)")
 
 _Answer = tuple[int, dict[str, str], bytes]
 

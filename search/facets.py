@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from search import queueing, retrieval
 from search.gate import Gate
+from search.index import DESCRIBED
 from search.models import Collection, Source, language_name
 from search.retrieval import Filters
 from search.searching import Search
 
-DESCRIBED = ("kind", "place", "language")
 _MOST_VALUES = 12
 _MOST_COLLECTIONS = 500
 

@@ -10,6 +10,8 @@ from search.engine import client, line
 from search.models import AccessRule, Installation, Source
 from search.tokens import ROW_GAP
 
+DESCRIBED = ("kind", "place", "language")
+"""The fields of a source that can be counted and filtered on."""
 _NUMBER = re.compile(r"\d+")
 _RETRY_SECONDS = (0.5, 2, 8)
 
@@ -41,7 +43,7 @@ _DEFINITION = {
             "shelf": {"type": "keyword", "index": False},
             "rank": {"type": "double", "index": False},
             "has_table": {"type": "boolean", "doc_values": False},
-            **{name: {"type": "keyword"} for name in ("kind", "place", "language")},
+            **{name: {"type": "keyword"} for name in DESCRIBED},
         },
     },
 }
@@ -100,7 +102,7 @@ def put(page: Placed, source: Source, rows: list[str]) -> Write:
         "shelf": f"{_NUMBER.sub(lambda number: number[0].zfill(8), source.title[:100].lower())} {source.id}",
         "rank": page.rank,
         "has_table": page.has_table,
-        **{name: getattr(source, name)[:200] or None for name in ("kind", "place", "language")},
+        **{name: getattr(source, name)[:200] or None for name in DESCRIBED},
     }
     is_public = page.rule.audience == AccessRule.Audience.PUBLIC
     return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, is_public, rows)

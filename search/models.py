@@ -22,6 +22,10 @@ def random_id() -> int:
     return secrets.randbits(63)
 
 
+PUBLIC_ID = "[0-7][0-9a-f]{15}"
+"""What `public_id` gives, as a regular expression."""
+
+
 def public_id(page_id: int) -> str:
     return f"{page_id:016x}"
 
@@ -201,7 +205,7 @@ class Equivalence(models.Model):
         return ", ".join(self.forms)
 
     def save(self, *args: Any, **options: Any) -> None:
-        self.keys = keys.plain(keys.safe(self.forms))
+        self.keys = keys.plain_of_forms(self.forms)
         super().save(*args, **options)
 
 

@@ -37,8 +37,8 @@ def found(search: Search, filters: Filters, gate: Gate) -> list[Spelling]:
     """For each word its spellings, with the pages that each would give by itself."""
     offered = {}
     for word in words_of(search.query.root, only_marked=True):
-        unused = [form for form, odds in search.likelihoods[word].items() if odds >= choosing.DOUBTFUL]
-        offered[word] = tuple(dict.fromkeys([*search.forms[word], *unused]))[: len(search.forms[word]) + _MOST_DOUBTFUL]
+        used = search.forms[word]
+        offered[word] = tuple(dict.fromkeys([*used, *search.likelihoods[word]]))[: len(used) + _MOST_DOUBTFUL]
     spellings: dict[tuple[str, str], Spelling] = {}
     for (word, form), pages in _counts(search, offered, filters, gate).items():
         is_likely = search.likelihoods[word][form] >= choosing.LIKELY

@@ -32,7 +32,7 @@ def query(fields: list[list[Word]]) -> Query:
 def _fathers(surname: str) -> list[Word]:
     if not (surname.replace(patronymics.JOINER, "").isalpha() and (name := patronymics.parse(surname))):
         return []
-    [key] = keys.plain(keys.safe([name.father]))
+    [key] = keys.plain_of_forms([name.father])
     known = names.of_father(key).close
-    own = [one for one in known if keys.plain(keys.safe([patronymics.genitive(one)])) == [key]]
+    own = [one for one in known if keys.plain_of_forms([patronymics.genitive(one)]) == [key]]
     return list(map(Word, own[:1] or (name.father, name.father[:-1], name.father[:-1] + "e")))

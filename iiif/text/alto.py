@@ -29,7 +29,9 @@ def write(transcript: Transcript, number: int, image: str) -> bytes:
                 count += 1
             follows_break = line.is_declared_broken
     names = [
-        _E.NamedEntityTag(ID=f"t{n}", TYPE=span.value, LABEL=layout.for_xml(" ".join(words[span.word :][: span.count])))
+        _E.NamedEntityTag(
+            ID=f"t{n}", TYPE=span.value, LABEL=layout.for_xml(" ".join(words[span.word : span.word + span.count]))
+        )
         for n, span in enumerate(transcript.details.mentions)
     ]
     width, height = transcript.canvas

@@ -29,7 +29,6 @@ class Line(NamedTuple):
     words: list[Word]
     polygon: list[int]
     baseline: list[int]
-    is_broken: bool
     is_declared_broken: bool
     """Its last word goes on more surely than its hyphen alone would tell."""
 
@@ -54,9 +53,8 @@ def lines(transcript: Transcript) -> Iterator[Line]:
             for n, word in enumerate(text.split(" "), start)
         ]
         polygon, baseline = (transcript.placed(shape.polygon), transcript.placed(shape.baseline)) if shape else ([], [])
-        is_broken = bool(transcript.flags[number] & BROKEN)
-        is_declared = is_broken and _needs_declaring(transcript, number)
-        yield Line(name, text, transcript.line_box(number), words, polygon, baseline, is_broken, is_declared)
+        is_declared = bool(transcript.flags[number] & BROKEN) and _needs_declaring(transcript, number)
+        yield Line(name, text, transcript.line_box(number), words, polygon, baseline, is_declared)
 
 
 def blocks(transcript: Transcript) -> Iterator[Block]:

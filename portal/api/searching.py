@@ -6,6 +6,7 @@ from urllib.parse import quote_plus
 from django.conf import settings
 
 from portal.asking import MARKING, Asked
+from search.index import DESCRIBED
 from search.models import public_id
 from search.retrieval import ORDERS
 
@@ -20,7 +21,7 @@ PARAMETERS = {
     "undated": ("integer", "1: only pages with no date."),
     "source": ("string", "The slug of a source."),
     "archive": ("string", "The slug of an archive or series."),
-    **{name: ("string", f"A value of the facet {name}.") for name in ("kind", "place", "language")},
+    **{name: ("string", f"A value of the facet {name}.") for name in DESCRIBED},
     "sort": ("string", f"One of {', '.join(ORDERS)}."),
     "group": ("string", "source: only each source's first page, with its count of pages."),
     "page": ("integer", "The page of results, from 1."),

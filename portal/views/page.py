@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -62,9 +61,9 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "trail": source.trail(),
         "previous_page": _address(request, slug, before.first()),
         "next_page": _address(request, slug, after.first()),
-        "permanent": settings.BASE_URL + reverse("permanent", args=[page.id]),
+        "permanent": addresses.absolute(reverse("permanent", args=[page.id])),
         "text": transcription.as_html(transcript, context["matches"], context.get("current")),
-        "canonical": settings.BASE_URL + reverse("page", args=[slug, number]),
+        "canonical": addresses.absolute(reverse("page", args=[slug, number])),
         "share": sharing.of_page(page, shared),
         "region": region,
         "files": [(kind.label, f"{addresses.canvas(page.id)}/{name}") for name, kind in files.KINDS.items()],

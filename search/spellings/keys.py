@@ -84,6 +84,10 @@ def plain(safe_forms: Iterable[str]) -> list[str]:
     return _apply(_PLAIN, safe_forms)
 
 
+def plain_of_forms(forms: Iterable[str]) -> list[str]:
+    return plain(safe(forms))
+
+
 def spoken(plain_keys: Iterable[str]) -> list[str]:
     return _apply(_SPOKEN, plain_keys)
 

@@ -81,7 +81,7 @@ def forget_removed_sources() -> None:
     gone = list(orphans.values_list("source_id", flat=True).distinct())
     forms = list(orphans.values_list("form", flat=True)) if gone else []
     for start in range(0, len(forms), _CHECKED_AT_ONCE):
-        with _locked():
+        with _new_epoch():
             index.refresh()
             holders = _holders(forms[start : start + _CHECKED_AT_ONCE], gone)
             Spelling.objects.filter(form__in=[form for form, holder in holders.items() if not holder]).delete()
@@ -90,7 +90,6 @@ def forget_removed_sources() -> None:
                    FROM unnest(%s::text[], %s::bigint[]) AS kept (form, holder) WHERE s.form = kept.form""",
                 [list(holders), list(holders.values())],
             )
-            Installation.objects.update(vocabulary_epoch=random_id())
 
 
 def _holders(forms: list[str], gone: list[int]) -> dict[str, int]:
@@ -99,11 +98,11 @@ def _holders(forms: list[str], gone: list[int]) -> dict[str, int]:
 
 
 def recount(closed: Iterable[index.Write]) -> None:
-    """Counts these pages' forms anew, as the pages may have been public, and must no longer sway its searches."""
+    """Counts these pages' forms anew, as the pages may have been public and must not sway the public's searches."""
     own = set().union(*map(_forms, closed))
     forms = list(Spelling.objects.filter(form__in=own, pages__gt=0).values_list("form", flat=True)) if own else []
     for start in range(0, len(forms), _CHECKED_AT_ONCE):
-        with _locked():
+        with _new_epoch():
             index.refresh()
             public = {"must": {"terms": {"rule": PUBLIC.gate().rules}}}
             answers = _ask_of_each(forms[start : start + _CHECKED_AT_ONCE], public, size=0)
@@ -112,7 +111,6 @@ def recount(closed: Iterable[index.Write]) -> None:
                    FROM unnest(%s::text[], %s::int[]) AS new (form, pages) WHERE s.form = new.form""",
                 [list(answers), [_rounded(found["total"]["value"]) for found in answers.values()]],
             )
-            Installation.objects.update(vocabulary_epoch=random_id())
 
 
 def _ask_of_each(forms: list[str], condition: dict[str, Any], **options: object) -> dict[str, Any]:
@@ -128,11 +126,17 @@ def _ask_of_each(forms: list[str], condition: dict[str, Any], **options: object)
 
 def start_again() -> None:
     """For when every page is to be indexed anew, as the keys may have changed."""
-    with _locked():
+    with _new_epoch():
         Spelling.objects.all().delete()
-        Installation.objects.update(vocabulary_epoch=random_id())
         for equivalence in Equivalence.objects.all():
             equivalence.save()
+
+
+@contextmanager
+def _new_epoch() -> Iterator[None]:
+    with _locked():
+        yield
+        Installation.objects.update(vocabulary_epoch=random_id())
 
 
 @contextmanager

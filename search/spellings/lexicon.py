@@ -60,7 +60,7 @@ def _build() -> NDArray[np.uint64]:
             words = {
                 word: (900 - n) // 10 for n, some in enumerate(buckets[: int(900 - 100 * _RAREST)]) for word in some
             }
-            for (word, tenths), key in zip(words.items(), keys.plain(keys.safe(words)), strict=True):
+            for (word, tenths), key in zip(words.items(), keys.plain_of_forms(words), strict=True):
                 for name in (word, of_any_spelling(key)):
                     row = rows.setdefault(xxh3_64_intdigest(name.encode()), bytearray(8))
                     row[column] = max(row[column], tenths)

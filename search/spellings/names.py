@@ -37,7 +37,7 @@ def _names(*, as_fathers: bool) -> dict[str, Kin]:
         listed = line.replace("-", "") if as_fathers else re.sub(r"\w+-", "", line)
         full, *shorts = (tuple(part.split()) for part in listed.split("|"))
         for group, kin in ((full, Kin(sum(shorts, full))), *((short, Kin(short, full)) for short in shorts)):
-            for key in set(keys.plain(keys.safe(map(patronymics.genitive, group) if as_fathers else group))):
+            for key in set(keys.plain_of_forms(map(patronymics.genitive, group) if as_fathers else group)):
                 found[key] = Kin(found[key].close + kin.close, found[key].distant + kin.distant)
     return dict(found)
 

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from opensearchpy import OpenSearchException
 
 from iiif.views.common import CORS
-from search.gate import has_session
+from search.gate import is_identified
 
 logger = logging.getLogger(__name__)
 _OUTAGES = (OpenSearchException, OperationalError, InterfaceError)
@@ -21,7 +21,7 @@ class PortalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         # A source can be closed at any moment, so every cache must ask again, and none may share what is not public.
-        is_public = not has_session(request)
+        is_public = not is_identified(request)
         response.setdefault("Cache-Control", "no-cache" if is_public else "private, no-cache")
         if response.get("Content-Type", "").startswith("text/html"):
             response["Content-Security-Policy"] = _POLICY

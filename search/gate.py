@@ -77,12 +77,14 @@ class Reader:
 PUBLIC = Reader()
 
 
-def has_session(request: HttpRequest) -> bool:
-    return settings.SESSION_COOKIE_NAME in request.COOKIES
+def is_identified(request: HttpRequest) -> bool:
+    """Whether the request says who is asking, by a session or an API token."""
+    has_token = request.headers.get("Authorization", "").lower().startswith("bearer ")
+    return has_token or settings.SESSION_COOKIE_NAME in request.COOKIES
 
 
 def reader_of(request: HttpRequest) -> Reader:
-    # Without a session there is no one to look up, and the answer stays the same for all.
-    if not has_session(request) or not request.user.is_authenticated:
+    # With no one to look up, the answer stays the same for all.
+    if not is_identified(request) or not request.user.is_authenticated:
         return PUBLIC
     return Reader(is_member=True, is_staff=request.user.is_staff)

@@ -5,15 +5,17 @@ import math
 from typing import Any, NamedTuple
 
 from PIL import Image, ImageOps
+from xxhash import xxh3_64_hexdigest
 
-from iiif import addresses, image_request, pyramid, storage, tiles
+from iiif import addresses, blackouts, image_request, pyramid, storage, tiles
 from iiif.image_request import ImageRequest
 from search import database
 from search.gate import PASSED_RULES, Reader
-from search.models import Page
+from search.models import SERVES_ITS_SCAN, Page
 
 _SCAN = f"""
-    SELECT width, height, pyramid FROM search_page WHERE id = $2 AND scan_origin <> '' AND rule_id IN ({PASSED_RULES})
+    SELECT width, height, pyramid, blackouts FROM search_page
+    WHERE id = $2 AND {SERVES_ITS_SCAN} AND rule_id IN ({PASSED_RULES})
 """.encode()
 _FEATURES = ["mirroring"]
 
@@ -24,6 +26,7 @@ class Scan(NamedTuple):
     height: int
     pyramid: str
     """Empty until it is made."""
+    blackouts: bytes | None
 
 
 class Answer(NamedTuple):
@@ -34,7 +37,9 @@ class Answer(NamedTuple):
 
 def scan_of(page_id: int, reader: Reader) -> Scan | None:
     rows = database.hot_rows(_SCAN, database.array(reader.audiences), b"%d" % page_id)
-    return next((Scan(page_id, int.from_bytes(w), int.from_bytes(h), name.decode()) for w, h, name in rows), None)
+    for width, height, name, masks in rows:
+        return Scan(page_id, int.from_bytes(width), int.from_bytes(height), name.decode(), masks)
+    return None
 
 
 def information(scan: Scan, version: int) -> dict[str, Any]:
@@ -64,16 +69,21 @@ def answer(scan: Scan, wanted: ImageRequest, known_tags: str) -> Answer:
     name = scan.pyramid
     if not name or not storage.exists(name):
         name = pyramid.ensure(Page.objects.get(id=scan.page_id), recheck=bool(name))
-    tag = f'"{name.rpartition("/")[2]}"'
+    tag = f'"{name.rpartition("/")[2]}{xxh3_64_hexdigest(scan.blackouts) if scan.blackouts else ""}"'
     headers = {"ETag": tag, "Content-Type": f"image/{wanted.format.lower()}"}
-    return Answer(headers, None if tag in known_tags else _encode(name, wanted))
+    return Answer(headers, None if tag in known_tags else _encode(name, wanted, scan.blackouts))
 
 
-def _encode(name: str, wanted: ImageRequest) -> bytes:
+def _encode(name: str, wanted: ImageRequest, masks: bytes | None) -> bytes:
+    patches = blackouts.patches(masks, wanted.region, wanted.size)
     is_plain = wanted.quality in ("default", "color") and not wanted.rotation and not wanted.is_mirrored
-    if is_plain and wanted.format == "JPEG":
-        return tiles.stored(name, *wanted[:2]) or tiles.as_jpeg(tiles.render(name, *wanted[:2]))
-    image = as_image(tiles.render(name, wanted.region, wanted.size))
+    is_plain_jpeg = is_plain and wanted.format == "JPEG"
+    if is_plain_jpeg and not patches and (tile := tiles.stored(name, wanted.region, wanted.size)):
+        return tile
+    pixels = blackouts.painted(tiles.render(name, wanted.region, wanted.size), patches)
+    if is_plain_jpeg:
+        return tiles.as_jpeg(pixels)
+    image = as_image(pixels)
     if wanted.is_mirrored:
         image = ImageOps.mirror(image)
     if wanted.rotation:

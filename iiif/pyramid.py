@@ -2,53 +2,71 @@
 
 import hashlib
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import xxhash
 from django.db import transaction
 
-from iiif import storage, tiles
+from iiif import borrowing, storage, tiles
+from iiif.borrowing import ScanUnavailable
 from search import changes, database
 from search.models import Page
-
-
-class ScanUnavailable(Exception):
-    """The pyramid is not made, and the original cannot be read."""
 
 
 def ensure(page: Page, *, recheck: bool = False) -> str:
     """The name of the page's pyramid, made now if need be. `recheck`: its original may have changed."""
     if page.pyramid and not recheck:
         return page.pyramid
-    from iiif import originals  # libvips is loaded only by processes that make pyramids.
-
     with database.locked(database.Lock.PYRAMID, page.id):
         page.refresh_from_db()
         if page.pyramid and not recheck:
             return page.pyramid
-        folder, original = storage.folder_of(page.id), Path(page.scan_origin)
-        try:
-            with original.open("rb") as file:
-                name = f"{folder}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"
-            if not storage.exists(name):
-                if originals.describe(original)[:2] != (page.width, page.height):
-                    raise originals.ImageError("it has changed since it was loaded; load it again")
-                with storage.writing(name) as draft:
-                    originals.write_pyramid(original, draft, tile=tiles.TILE, quality=tiles.QUALITY)
-                    with draft.open("r+b") as written:
-                        tiles.append_edges(written)
-        except (OSError, originals.ImageError) as error:
-            raise ScanUnavailable(f"{original}: {getattr(error, 'strerror', None) or error}") from error
+        name = _copy_remote(page) if page.remote_scan and not page.scan_origin else _convert_original(page)
         # If the page was loaded again meanwhile, that has asked for a pyramid of its own.
         with transaction.atomic():
             if page.pyramid not in ("", name):  # The original has changed where its ends did not tell.
                 changes.record(page.source)
-            is_current = Page.objects.filter(id=page.id, scan_stamp=page.scan_stamp).update(pyramid=name)
+            is_current = Page.objects.filter(id=page.id, scan_stamp=page.scan_stamp, scan_digest=page.scan_digest).update(pyramid=name)
         if is_current:
-            storage.clear(folder, keep=name)
+            storage.clear(storage.folder_of(page.id), keep=name)
         page.pyramid = name
         return name
 
 
+def _convert_original(page: Page) -> str:
+    from iiif import originals  # libvips is loaded only by processes that make pyramids.
+
+    original = Path(page.scan_origin)
+    try:
+        with original.open("rb") as file:
+            name = f"{storage.folder_of(page.id)}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"
+        if not storage.exists(name):
+            if originals.describe(original)[:2] != (page.width, page.height):
+                raise originals.ImageError("it has changed since it was loaded; load it again")
+            _write(original, name)
+    except (OSError, originals.ImageError) as error:
+        raise ScanUnavailable(f"{original}: {getattr(error, 'strerror', None) or error}") from error
+    return name
+
+
+def _copy_remote(page: Page) -> str:
+    if not storage.exists(name := f"{storage.folder_of(page.id)}/{page.scan_digest:x}.tif"):
+        with NamedTemporaryFile() as copy:
+            borrowing.scan(page, (page.width, page.height), "RGB").save(copy.name, "TIFF")
+            _write(Path(copy.name), name)
+    return name
+
+
+def _write(original: Path, name: str) -> None:
+    from iiif import originals
+
+    with storage.writing(name) as draft:
+        originals.write_pyramid(original, draft, tile=tiles.TILE, quality=tiles.QUALITY)
+        with draft.open("r+b") as written:
+            tiles.append_edges(written)
+
+
 def discard(page_id: int) -> None:
     with database.locked(database.Lock.PYRAMID, page_id):
+        Page.objects.filter(id=page_id).update(pyramid="")
         storage.clear(storage.folder_of(page_id))

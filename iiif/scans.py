@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from iiif import addresses, image_request, tiles
-from search.models import Page
+from search.models import Page, serves_its_scan
 from search.transcript import Box
 
 
@@ -51,7 +51,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
 
     @classmethod
     def of(cls, page: Page) -> "Scan | None":
-        return cls.find(page.id, (page.width, page.height), bool(page.scan_origin), page.remote_scan)
+        return cls.find(page.id, (page.width, page.height), serves_its_scan(page), page.remote_scan)
 
     def pieces(self, canvas: tuple[int, int], region: Box, pixels: int) -> list[Piece]:
         """The fewest images that show a region of the canvas about `pixels` wide."""

@@ -2,7 +2,7 @@ import secrets
 
 from django.db import models
 
-from search.models import Source
+from search.models import Page, Source
 
 
 class Receipt(models.Model):
@@ -49,3 +49,71 @@ class Upload(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in (self.State.WAITING, self.State.LOADING)
+
+
+class Unmasked(models.Model):
+    """The reading of a page on which anything has been found or masked. It is shown to staff alone."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True)
+    packed = models.BinaryField()
+
+
+class Mask(models.Model):
+    """Something that is hidden on a page. It holds on to its words and to its place, and a reload may change either."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="masks")
+    kind = models.TextField(default="", help_text="Of the number, while that is found in the text.")
+    anchors = models.JSONField(default=list, help_text="Line id, place in it, word, and first and end character.")
+    areas = models.JSONField(default=list, help_text="Boxes, in shares of the canvas's sides.")
+    is_placed = models.BooleanField(default=False, help_text="Its areas stand, and do not follow its words.")
+    is_lifted = models.BooleanField(default=False)
+    is_checked = models.BooleanField(default=False)
+    doubt = models.TextField(default="", help_text="Why staff should look at it soon.")
+    text_digest = models.BigIntegerField(help_text="The page's, when the mask was last fitted to it.")
+    scan_digest = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(is_checked=False), name="unchecked"),
+            models.Index(fields=["id"], condition=~models.Q(doubt=""), name="doubtful"),
+        ]
+
+
+class MaskReport(models.Model):
+    """A reader's word on a page's masks."""
+
+    class Kind(models.TextChoices):
+        TOO_LITTLE = "little", "Something should be hidden"
+        TOO_MUCH = "much", "Too much is hidden"
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="mask_reports")
+    kind = models.CharField(choices=Kind)
+    comment = models.TextField(max_length=1000, blank=True)
+    sent = models.DateTimeField(auto_now_add=True)
+    is_open = models.BooleanField(default=True, db_index=True)
+
+
+class MaskAct(models.Model):
+    """The log of what staff have done to masks, and seen beneath them. It outlives the page and the account."""
+
+    class Kind(models.TextChoices):
+        DRAW = "draw", "drew a mask"
+        MOVE = "move", "moved a mask"
+        LIFT = "lift", "lifted a mask"
+        RESTORE = "restore", "put a mask back"
+        CHECK = "check", "marked the page as checked"
+        SEE_TEXT = "see text", "saw the original text"
+        SEE_SCAN = "see scan", "saw the original scan"
+
+    time = models.DateTimeField(auto_now_add=True)
+    user = models.TextField()
+    kind = models.CharField("act", choices=Kind)
+    page_id = models.BigIntegerField(db_index=True)
+    place = models.TextField(help_text="The source's slug and the page's number, then.")
+    boxes = models.JSONField(default=list)
+
+    class Meta:
+        verbose_name = "logged act"
+
+    def __str__(self) -> str:
+        return f"{self.user} {self.get_kind_display()}"

@@ -8,7 +8,7 @@ from indexer.finding import archives
 from indexer.models import Receipt, Upload
 from indexer.work import draining, queue
 from search import changes, database, index
-from search.models import Source, Work
+from search.models import Page, Source, Work
 from search.spellings import learning
 
 
@@ -24,7 +24,8 @@ def remove_pages(source: Source, page_ids: list[int]) -> int:
         "DELETE FROM search_work WHERE page_id = ANY(%s::bigint[]) AND stage <> %s",
         [page_ids, int(Work.Stage.INDEX)],
     )
-    for table, column in (("search_text", "page_id"), ("search_delivery", "page_id"), ("search_page", "id")):
+    belongings = [(one.related_model._meta.db_table, "page_id") for one in Page._meta.related_objects]
+    for table, column in (*belongings, ("search_page", "id")):
         database.rows(f"DELETE FROM {table} WHERE {column} = ANY(%s::bigint[])", [page_ids])
     source.page_count = source.pages.count()
     source.save(update_fields=["page_count"])
@@ -47,4 +48,4 @@ def sweep_up() -> None:
     learning.forget_removed_sources()
     archives.tidy()
     index.expunge()
-    database.rows("VACUUM search_text, search_delivery, search_page, search_source, search_spelling")
+    database.rows("VACUUM search_text, search_delivery, search_page, search_source, search_spelling, indexer_unmasked, indexer_mask")

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from indexer.describing.terms import Terms
 from indexer.finding.names import readable
 
 _MOST_NAMED = 3
@@ -19,7 +20,7 @@ class Outcome:
     changed: int = 0
     removed: int = 0
     without_scan: int = 0
-    access: str = "public"
+    access: Terms = Terms("public")  # noqa: RUF009 - it cannot change
     _counts: Counter[str] = field(default_factory=Counter)
     _names: dict[str, list[str]] = field(default_factory=dict)
 
@@ -43,7 +44,8 @@ class Outcome:
     def summary(self) -> str:
         changes = {"added": self.added, "changed": self.changed, "removed": self.removed}
         state = "new" if self.is_new else ", ".join(f"{n:,} {what}" for what, n in changes.items() if n)
-        closed = "" if self.access == "public" else f", for {self.access} only"
+        audience, group, opens = self.access
+        closed = "" if audience == "public" else f", for {group or audience} only" + f" until {opens}" * bool(opens)
         scans = f", {self.without_scan:,} without a scan" if self.without_scan else ""
         return f"{self.slug}: {counted(self.pages, 'page')} ({state or 'unchanged'}){scans}{closed}"
 

@@ -1,7 +1,10 @@
 """The one place where a reading becomes the text that is served, and the tokens that find it."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
+from indexer.masking.hiding import hide
+from indexer.masking.numbers import Piece
 from search.packing import pack
 from search.tokens import tokenize
 from search.transcript import ALIGNED, ESTIMATED, Transcript
@@ -23,8 +26,9 @@ class Served(NamedTuple):
     wants_alignment: bool
 
 
-def serve(reading: Transcript) -> Served:
+def serve(reading: Transcript, hidden: Collection[Piece] = ()) -> Served:
     """Whatever is laid over a delivered reading belongs here, so that row and index cannot differ."""
+    reading = hide(reading, hidden)
     (packed, outline), tokens = pack(reading), tokenize(reading)
     is_rough = any(flags & (ESTIMATED | ALIGNED) == ESTIMATED for flags in set(reading.flags))
     stored = Stored(packed, outline, tokens.postings, tokens.buckets if outline else None)

@@ -9,7 +9,7 @@ from opensearchpy import OpenSearchException
 
 from indexer.finding import archives
 from indexer.loading import uploads
-from indexer.work import stages
+from indexer.work import opening, stages
 
 logger = logging.getLogger(__name__)
 _TURN_SECONDS = 20
@@ -24,6 +24,7 @@ def drain() -> None:
 
 
 def _drain() -> None:
+    opening.open_what_is_due()
     if not uploads.load_next() and not stages.do_some():
         archives.tidy()
         return

@@ -10,7 +10,8 @@ from django.db.models.functions import Greatest, Now
 
 from search import database
 from search.database import Lock
-from search.models import AccessRule, Change, Source
+from search.gate import PUBLIC
+from search.models import Change, Source
 
 _TICK = timedelta(microseconds=1)
 
@@ -20,7 +21,7 @@ def record(source: Source, *, is_removed: bool = False) -> None:
     with transaction.atomic():
         stored = Source.objects.filter(id=source.id)
         stored.update(changed=Greatest(Now(), F("changed") + _TICK))  # From here on its rule cannot change.
-        is_public = stored.filter(rule__audience=AccessRule.Audience.PUBLIC).exists() and not is_removed
+        is_public = not is_removed and PUBLIC.sources().filter(id=source.id).exists()
         database.lock_until_commit(Lock.CHANGE_LOG)
         log = Change.objects.filter(source_id=source.id)
         last, newest = log.order_by("id").last(), Change.objects.order_by("id").last()

@@ -5,15 +5,22 @@ from typing import NamedTuple
 
 import msgspec
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import F, Func, IntegerField, Max, OuterRef, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 from django.http import HttpRequest
 
 from search import database
-from search.models import AccessRule, Collection, Page, Source
+from search.models import Collection, Page, Source
 
 _MOST_WITHHELD_PAGES = 500  # Past this, the whole source is left out until the index has caught up.
 
-PASSED_RULES = "SELECT id FROM search_accessrule WHERE audience = ANY($1)"  # $1 is the reader's audiences.
+_PASSES = """(concat({0}.audience, {0}.group_id) = ANY($1::text[]) OR 'staff' = ANY($1::text[])
+    OR {0}.opens <= current_date)"""
+# $1 is the reader's audiences.
+PASSED_RULES = f"""
+    SELECT own.id FROM search_accessrule own WHERE {_PASSES.format("own")} AND (own.within_id IS NULL OR EXISTS (
+        SELECT FROM search_accessrule wider WHERE wider.id = own.within_id AND {_PASSES.format("wider")}))
+"""
 # The stamp differs whenever the gate does, and never returns to an old value.
 GATE_STATE = f"""
     SELECT rules, concat(
@@ -45,20 +52,28 @@ class Gate(NamedTuple):
 class Reader:
     is_member: bool = False
     is_staff: bool = False
+    groups: tuple[int, ...] = ()
 
     @property
     def audiences(self) -> list[str]:
-        belongs = {"public": True, "members": self.is_member or self.is_staff, "staff": self.is_staff}
-        return [audience for audience, passes in belongs.items() if passes]
+        belongs = {"public": True, "members": self.is_member, "staff": self.is_staff}
+        return [audience for audience, passes in belongs.items() if passes] + [f"group{one}" for one in self.groups]
 
     def gate(self) -> Gate:
         return msgspec.json.decode(database.hot_rows(_GATE, database.array(self.audiences))[0][0], type=Gate)
 
     def sources(self) -> QuerySet[Source]:
-        return Source.objects.filter(rule__in=self._rules(), page_count__gt=0).select_related("rule")
+        """Each has the number of its pages that this reader may see as `pages_shown`."""
+        closed = Page.objects.filter(source=OuterRef("id"), own_rule__isnull=False).exclude(own_rule__in=self.rules())
+        hidden = Subquery(closed.values(count=Func("id", function="count")), output_field=IntegerField())
+        sources = Source.objects.filter(rule__in=self.rules()).annotate(pages_shown=F("page_count") - hidden)
+        return sources.filter(pages_shown__gt=0).select_related("rule")
 
     def pages(self) -> QuerySet[Page]:
-        return Page.objects.filter(rule__in=self._rules())
+        return Page.objects.filter(rule__in=self.rules())
+
+    def last_number(self, source: Source) -> int:
+        return self.pages().filter(source=source).aggregate(last=Max("number"))["last"] or 1
 
     def source_named(self, slug: str) -> Source | None:
         """The source that has this slug, or once had it."""
@@ -70,8 +85,8 @@ class Reader:
         collection = Collection.objects.filter(slug=slug).first()
         return collection if collection and self.sources().filter(lineage__contains=[collection.id]).exists() else None
 
-    def _rules(self) -> QuerySet[AccessRule]:
-        return AccessRule.objects.filter(audience__in=self.audiences)
+    def rules(self) -> RawSQL:
+        return RawSQL(PASSED_RULES.replace("$1", "%s"), [self.audiences] * PASSED_RULES.count("$1"))
 
 
 PUBLIC = Reader()
@@ -87,4 +102,5 @@ def reader_of(request: HttpRequest) -> Reader:
     # With no one to look up, the answer stays the same for all.
     if not is_identified(request) or not request.user.is_authenticated:
         return PUBLIC
-    return Reader(is_member=True, is_staff=request.user.is_staff)
+    user = request.user
+    return Reader(user.is_member, user.is_staff, tuple(user.groups.order_by("id").values_list("id", flat=True)))

@@ -14,6 +14,8 @@ DESCRIBED = ("kind", "place", "language")
 """The fields of a source that can be counted and filtered on."""
 _NUMBER = re.compile(r"\d+")
 _RETRY_SECONDS = (0.5, 2, 8)
+# BM25 without the whole index's frequencies and lengths, through which closed pages would sway the order of open ones.
+_SCORE = "return query.boost * doc.freq / (doc.freq + 0.3 + 0.003 * doc.length);"
 
 _DEFINITION = {
     "settings": {
@@ -22,6 +24,7 @@ _DEFINITION = {
         "auto_expand_replicas": "0-1",
         "soft_deletes.retention_lease.period": "0s",
         "merge.policy.expunge_deletes_allowed": 0,
+        "similarity": {"default": {"type": "scripted", "script": {"source": _SCORE}}},
         "analysis": {
             "tokenizer": {"positions": {"type": "whitespace", "max_token_length": 32_000}},
             "filter": {"stack": {"type": "pattern_capture", "preserve_original": False, "patterns": ["([^|]+)"]}},
@@ -57,7 +60,8 @@ class Write(NamedTuple):
     page_id: int
     request: bytes
     source_id: int = 0
-    is_public: bool = False
+    closed_by: int | None = None
+    """The page's rule, unless it is public."""
     rows: Sequence[str] = ()
 
 
@@ -104,8 +108,8 @@ def put(page: Placed, source: Source, rows: list[str]) -> Write:
         "has_table": page.has_table,
         **{name: getattr(source, name)[:200] or None for name in DESCRIBED},
     }
-    is_public = page.rule.audience == AccessRule.Audience.PUBLIC
-    return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, is_public, rows)
+    closed_by = None if page.rule.is_public else page.rule.id
+    return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, closed_by, rows)
 
 
 def delete(page_id: int, version: int) -> Write:

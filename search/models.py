@@ -30,6 +30,14 @@ def public_id(page_id: int) -> str:
     return f"{page_id:016x}"
 
 
+SERVES_ITS_SCAN = "(scan_origin <> '' OR (remote_scan IS NOT NULL AND blackouts IS NOT NULL))"
+"""Of a page, in SQL. Another archive's image is shown through a copy of our own once it has a mask."""
+
+
+def serves_its_scan(page: "Page") -> bool:
+    return bool(page.scan_origin or (page.remote_scan and page.blackouts is not None))
+
+
 def language_name(code: str) -> str:
     return str(_LANGUAGES.get(code, code))
 
@@ -45,15 +53,35 @@ class Installation(models.Model):
 
 
 class AccessRule(models.Model):
+    """Who may see something. A rule never changes: what is to be seen by others gets another."""
+
     class Audience(models.TextChoices):
         PUBLIC = "public"
         MEMBERS = "members"
+        GROUP = "group"
         STAFF = "staff"
 
-    audience = models.CharField(choices=Audience, unique=True)
+    audience = models.CharField(choices=Audience)
+    group = models.ForeignKey("auth.Group", models.CASCADE, null=True, related_name="+")
+    opens = models.DateField(null=True, help_text="From this day, everyone passes.")
+    within = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="+", help_text="A page's reader must pass its source's too."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["audience", "group", "opens", "within"], nulls_distinct=False, name="one_rule"
+            )
+        ]
 
     def __str__(self) -> str:
-        return self.get_audience_display()
+        who = self.group.name if self.group else self.get_audience_display()
+        return f"{who} only" + (f" until {self.opens.day} {self.opens:%B %Y}" if self.opens else "")
+
+    @property
+    def is_public(self) -> bool:
+        return self.audience == self.Audience.PUBLIC
 
 
 class Collection(models.Model):
@@ -99,6 +127,7 @@ class Source(Dated):
     credit = models.TextField(blank=True)
     note = models.TextField(blank=True)
     rule = models.ForeignKey(AccessRule, models.PROTECT)
+    restricted = models.TextField(default="", db_default="", help_text="The page ranges that were last applied.")
     page_count = models.IntegerField(default=0)
     descriptions = models.JSONField(default=dict, help_text="What each origin said; the fields come from this.")
     structure = models.JSONField(default=list, help_text="Its chapters or the like: label, page ids and parts.")
@@ -131,6 +160,9 @@ class Page(Dated):
     id = models.BigIntegerField(primary_key=True, default=random_id)
     source = models.ForeignKey(Source, models.CASCADE, related_name="pages", db_index=False)
     rule = models.ForeignKey(AccessRule, models.PROTECT, db_index=False, related_name="+")
+    own_rule = models.ForeignKey(
+        AccessRule, models.PROTECT, null=True, db_index=False, related_name="+", help_text="Beyond its source's."
+    )
     version = models.IntegerField(default=1, help_text="Raised by each change, and sent to the index.")
     number = models.IntegerField()
     rank = models.FloatField(help_text="Rises with the number, but seldom changes. The index sorts by it.")
@@ -147,11 +179,13 @@ class Page(Dated):
     scan_dpi = models.FloatField(null=True)
     pyramid = models.TextField(default="", db_default="", help_text="Its name in the storage, once made.")
     remote_scan = models.JSONField(null=True, help_text="The image on another archive's server.")
+    blackouts = models.BinaryField(null=True, help_text="The boxes to paint over its scan, if it has any masks.")
 
     class Meta:
         indexes = [
             models.Index(fields=["source", "number"]),
             models.Index(fields=["scan_digest"], condition=models.Q(scan_digest__isnull=False), name="scans"),
+            models.Index(fields=["source", "own_rule"], condition=models.Q(own_rule__isnull=False), name="restricted"),
         ]
 
     @property
@@ -183,6 +217,7 @@ class Spelling(models.Model):
     form = models.TextField(primary_key=True, db_collation="C")
     key = models.TextField(db_collation="C")
     pages = models.IntegerField(help_text="Roughly, on how many public pages it has been seen.")
+    rules = ArrayField(models.BigIntegerField(), null=True, help_text="Those of the closed pages that have it.")
     source_id = models.BigIntegerField(help_text="One source that has it.")
 
     class Meta:

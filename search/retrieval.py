@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from search import compiling, engine, index
-from search.compiling import Clause, any_of
+from search.compiling import Clause
 from search.gate import Gate
 from search.query import QueryError
 from search.searching import Search
@@ -57,7 +57,6 @@ def find_pages(search: Search, filters: Filters, gate: Gate, window: Window) -> 
     query = {"bool": {**compiling.ranked(search), **limits(filters, gate)}}
     body: Clause = {"query": query, "size": window.size, "track_total_hits": True, "sort": ORDERS[window.order]}
     if window.after is not None:
-        # A cursor that held the score would tell how common a word is in closed sources.
         marks = ask(search, {**body, "size": 1, "post_filter": {"ids": {"values": [window.after]}}})["hits"]["hits"]
         if not marks:
             raise QueryError("The list has changed since this link was made. Go to its start.")
@@ -97,7 +96,7 @@ def is_partial(answer: Any) -> bool:
 
 
 def limits(filters: Filters, gate: Gate) -> Clause:
-    within: list[Clause] = [any_of([{"term": {"rule": rule}} for rule in gate.rules or [0]])]
+    within: list[Clause] = [{"term": {"rule": gate.rules[0]}} if len(gate.rules) == 1 else {"terms": {"rule": gate.rules}}]
     within += [{"term": {name: value}} for name, value in filters.terms.items()]
     if filters.only_undated:
         within.append(_UNDATED)

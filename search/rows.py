@@ -10,6 +10,7 @@ from search import database, hits, packing, postings
 from search.excerpts import Hit, excerpt
 from search.gate import GATE_STATE, Reader
 from search.hits import Match
+from search.models import SERVES_ITS_SCAN
 from search.packing import Outline, Range
 from search.searching import Search
 from search.transcript import Transcript
@@ -25,7 +26,7 @@ _PAGES = f"""
                ) END,
                coalesce(t.outline, t.packed), CASE WHEN t.outline IS NOT NULL THEN t.xmin END,
                p.id, s.slug, s.title, p.number, p.original_number,
-               coalesce(nullif(p.period, ''), s.period), p.scan_origin <> '', p.remote_scan::text
+               coalesce(nullif(p.period, ''), s.period), {SERVES_ITS_SCAN}, p.remote_scan::text
         FROM unnest($2::bigint[]) AS wanted,
             LATERAL (SELECT * FROM search_page WHERE id = wanted OFFSET 0) AS p,
             LATERAL (SELECT xmin, * FROM search_text WHERE page_id = wanted OFFSET 0) AS t,

@@ -20,7 +20,7 @@ from search.models import Page
 
 COLUMNS = (
     *("id", "number", "original_number", "period", "year_from", "year_to"),
-    *("width", "height", "scan_origin", "remote_scan"),
+    *("width", "height", "scan_origin", "remote_scan", "blackouts"),
 )
 _THUMBNAIL_WIDTH = 256
 

@@ -8,6 +8,7 @@ import xxhash
 from cachetools import LRUCache, cached
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 from django.utils.cache import get_conditional_response
 from django.views.decorators.gzip import gzip_page
 
@@ -37,7 +38,12 @@ def manifest(request: HttpRequest, slug: str) -> HttpResponse:
     return response
 
 
-@cached(LRUCache(_CACHED_BYTES, len), lambda source, *rest: (source.id, source.changed, *rest), Lock())
+def _state(source: Source, reader: Reader, is_compressed: bool) -> tuple[object, ...]:
+    """With the day, as pages may open on it."""
+    return source.id, source.changed, reader, is_compressed, timezone.now().date()
+
+
+@cached(LRUCache(_CACHED_BYTES, len), _state, Lock())
 def _manifest(source: Source, reader: Reader, is_compressed: bool) -> bytes:
     from iiif.presentation import manifests
 

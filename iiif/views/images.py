@@ -2,7 +2,8 @@ import logging
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
-from iiif import addresses, image, image_request, pyramid
+from iiif import addresses, image, image_request
+from iiif.borrowing import ScanUnavailable
 from iiif.views.common import json_ld, open_to_viewers, plain
 from search.gate import reader_of
 
@@ -34,7 +35,7 @@ def pixels(request: HttpRequest, version: int, page_id: int, parameters: str) ->
         headers, body = image.answer(scan, wanted, request.headers.get("If-None-Match", ""))
     except image_request.BadRequest as error:
         return plain(str(error), error.status)
-    except pyramid.ScanUnavailable as error:
+    except (ScanUnavailable, OSError) as error:
         logger.warning("No scan to show: %s", error)
         return plain("The scan of this page cannot be read.", 503)
     return HttpResponse(body or b"", status=304 if body is None else 200, headers=headers)

@@ -7,23 +7,26 @@ from django.db import transaction
 from django.db.models import F, Model, Q
 from django.utils.text import slugify
 
-from indexer.describing import fields
+from indexer import access
+from indexer.describing import fields, terms
 from indexer.limits import Refusal
+from indexer.masking import keeping
 from indexer.models import Receipt
 from indexer.work import queue
 from search import changes, folding, periods
-from search.models import AccessRule, Collection, FormerSlug, Source, Work
+from search.models import Collection, FormerSlug, Source, Work
 
 _PLAIN_FIELDS = ("reference", "creator", "place", "language", "kind", "rights", "credit", "note")
 _SHOWN = ("slug", "title", "period", "rule_id", "lineage", *_PLAIN_FIELDS)
-_INDEXED = ("rule_id", "year_from", "year_to", "lineage", "title", "kind", "place", "language")
+_INDEXED = ("year_from", "year_to", "lineage", "title", "kind", "place", "language")
 
 
 @transaction.atomic
-def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "") -> bool:
+def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "", is_loading: bool = False) -> bool:
     """Replaces what these origins said, and saves. True if the source has changed for readers.
 
     An origin that is silent this time is remembered: loading again without `--access` opens nothing.
+    `is_loading`: the pages' numbers may be about to change, so none is freed by its number yet.
     """
     if source.pk:
         source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
@@ -39,7 +42,7 @@ def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: s
     period = periods.parse(described["period"]) if "period" in described else ("", None, None)
     source.period, source.year_from, source.year_to = period
     if "access" in described or source.rule_id is None:
-        source.rule = AccessRule.objects.get(audience=described.get("access", "public"))
+        source.rule = access.rule_for(terms.parse(described.get("access", "public")))
     source.lineage = _lineage(described)
     source.collection_id = source.lineage[-1] if source.lineage else None
     if slug and Source.objects.filter(Q(slug=slug) | Q(former_slugs=slug)).exclude(id=source.id).exists():
@@ -51,13 +54,20 @@ def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: s
     changed = {name for name, value in before.items() if getattr(source, name) != value}
     if is_new or "slug" in changed:
         FormerSlug.objects.filter(slug=source.slug).delete()
+    ranges = described.get("restricted", "")
+    if not is_new and ranges != source.restricted and access.restrict(source, ranges, only_closes=is_loading):
+        changed.add("restricted")
     if is_new or not changed:
         return False
     if "slug" in changed:
         FormerSlug.objects.create(slug=before["slug"], source=source)
+    if "rule_id" in changed:
+        access.follow_source(source)
+    if keeping.is_old(before["year_to"]) != keeping.is_old(source.year_to):
+        keeping.redo_source(source)
     if changed.intersection(_INDEXED):
-        source.pages.update(rule=source.rule, version=F("version") + 1)
-        queue.ask(source.pages.all(), Work.Stage.INDEX, withholds="rule_id" in changed)
+        source.pages.update(version=F("version") + 1)
+        queue.ask(source.pages.all(), Work.Stage.INDEX)
         forget_empty_collections()
     if source.page_count:
         changes.record(source)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
+from indexer.describing import terms
+from indexer.describing.words import by_synonym, plain
 from indexer.limits import Refusal
-from search import folding, periods
+from search import periods
 
 ORIGINS = ("detected", "mets", "transkribus", "manifest", "toml", "sheet", "flags", "admin")
 """Where a description can come from. Each overrides those before it."""
@@ -24,11 +26,13 @@ _HEADINGS = {
     "credit": "attribution kreditering kreditt",
     "note": "notes description beskrivelse beskrivning merknad bemaerkning anmarkning kommentar kuvaus",
     "access": "tilgang adgang atkomst tillgang paasy",
+    "restricted": "restrictedpages closedpages sperredesider spaerredesider sparradesidor",
+    "opens": "opening openingdate apnes abnes oppnas sperrettil",
     "slug": "",
     "id": "identifier docid documentid dokumentid identifikator tunnus",
     "manifest": "iiif manifesturl iiifmanifest iiifurl",
 }
-DESCRIBING = tuple(name for name in _HEADINGS if name not in ("slug", "id", "manifest"))
+DESCRIBING = tuple(name for name in _HEADINGS if name not in ("opens", "slug", "id", "manifest"))
 ONE_SOURCE_ONLY = ("title", "reference", "slug", "id", "manifest")
 
 HELP = {
@@ -36,7 +40,9 @@ HELP = {
     "title": "The source's title.",
     "period": "As 1883-1891, 1883–91, ca. 1800 or 12.03.1795.",
     "language": "As da, no or sv. Detected if not given.",
-    "access": "public (the default), members or staff.",
+    "access": "public (the default), members, staff, or group and a group's name.",
+    "opens": "With the access: the day on which it becomes public, as 2050-01-31.",
+    "restricted": "Pages that are closed beyond the source, as “3-7, 12: staff until 2050-01-31; 20: members”, or none.",
     "archive": "The archive that holds it.",
     "series": "Its series; nested ones with “ / ” between.",
     "reference": "Its reference in the archive.",
@@ -49,11 +55,6 @@ HELP = {
     "manifest": "Shows the transcriptions on the images of this IIIF manifest.",
 }
 
-_AUDIENCES = {
-    "public": "open all everyone offentlig apen aben oppen fri alle alla julkinen",
-    "members": "member medlemmer medlem medlemmar innlogget innloggede inloggad inloggade jasenet",
-    "staff": "ansatte tilsette personale personal medarbejdere henkilokunta",
-}
 _LANGUAGES = {
     "no": "nor norwegian norsk norska",
     "nb": "nob bokmal",
@@ -69,14 +70,6 @@ _LANGUAGES = {
     "la": "lat latin",
 }
 _LONGEST = 2000
-
-
-def plain(word: str) -> str:
-    return folding.unmarked("".join(folding.cut(word)))
-
-
-def by_synonym(table: Mapping[str, str]) -> dict[str, str]:
-    return {word: name for name, words in table.items() for word in (name, *words.split())}
 
 
 FIELD_NAMED = by_synonym(_HEADINGS)
@@ -97,13 +90,17 @@ def checked(given: Mapping[str, object]) -> dict[str, str]:
         if isinstance(value, list):
             value = (" / " if name == "series" else ", ").join(map(str, value))
         if text := " ".join(str(value).replace("\0", "").split()):
-            text = _checked_value(name, text)
+            text = checked_value(name, text)
             if fields.setdefault(name, text) != text:
                 raise Refusal(f"“{heading}” gives the {name} a second time; keep one")
+    if opens := fields.pop("opens", None):  # As one value, so that closing again never meets an old day of opening.
+        if "access" not in fields:
+            raise Refusal("a day of opening needs the access that holds until then, given with it")
+        fields["access"] = checked_value("access", f"{fields['access']} until {opens}")
     return fields
 
 
-def _checked_value(name: str, text: str) -> str:
+def checked_value(name: str, text: str) -> str:
     if len(text) > _LONGEST:
         raise Refusal(f"the {name} is {len(text):,} characters long; the limit is {_LONGEST:,}")
     if name == "period":
@@ -112,18 +109,16 @@ def _checked_value(name: str, text: str) -> str:
         except periods.PeriodError as error:
             raise Refusal(str(error)) from error
     elif name == "access":
-        if not (audience := by_synonym(_AUDIENCES).get(plain(text))):
-            raise Refusal(f"the access “{text}” is not one of {', '.join(_AUDIENCES)}")
-        return audience
+        return str(terms.parse(text))
+    elif name == "opens":
+        return str(terms.day(text))
+    elif name == "restricted":
+        return terms.written_ranges(terms.parse_ranges(text)) or terms.NO_RANGES
     elif name == "language":
         return by_synonym(_LANGUAGES).get(plain(text), text.lower() if len(text) <= 3 else text)
     elif name == "slug" and not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", text):
         raise Refusal(f"the slug “{text}” may have only a to z, digits, - and _, and at most 100 of them")
     return text
-
-
-def strictest(audiences: Iterable[str]) -> str:
-    return max(audiences, key=list(_AUDIENCES).index)
 
 
 def merged(descriptions: Mapping[str, Mapping[str, str]]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from indexer.describing import fields
+from indexer.describing import fields, words
 from indexer.finding import names
 from indexer.limits import Refusal
 from indexer.readers.markup import as_text, read_bytes
@@ -20,7 +20,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
 _HEADING_ROWS = 20
 _END = "\ufffc"
-_HEADINGS = fields.FIELD_NAMED | fields.by_synonym(
+_HEADINGS = fields.FIELD_NAMED | words.by_synonym(
     {
         "folder": "directory path mappe mappenavn mapp mappnamn katalog sti kansio",
         "from": "fra fran start startar fraar franar yearfrom periodfrom periodefra",
@@ -143,7 +143,7 @@ def _folder_keys(parts: list[str]) -> list[tuple[str, str]]:
 
 
 def _columns(headings: Sequence[object]) -> list[str | None]:
-    return [_HEADINGS.get(fields.plain(re.sub(r"\(.*\)", "", _text(heading)))) for heading in headings]
+    return [_HEADINGS.get(words.plain(re.sub(r"\(.*\)", "", _text(heading)))) for heading in headings]
 
 
 def _row(number: int, columns: list[str | None], cells: Sequence[object]) -> Row | None:

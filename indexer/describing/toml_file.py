@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from indexer.describing import fields
+from indexer.describing import fields, terms
 from indexer.finding import names
 from indexer.limits import Refusal
 from indexer.readers.markup import read_bytes
@@ -29,7 +29,7 @@ def read(above: tuple[str, ...], own: list[str]) -> Described:
             raise Refusal(f"{path}: {refusal}") from refusal
         audiences += [given["access"]] if path in own and "access" in given else []
     if audiences:  # Several folders are one source, and the most closed of them decides.
-        described.fields["access"] = fields.strictest(audiences)
+        described.fields["access"] = terms.strictest(audiences)
     return described
 
 

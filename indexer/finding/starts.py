@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.describing import fields
+from indexer.describing import terms
 from indexer.finding import folders, mets, names
 from indexer.finding.folders import Complaint, Folder
 from indexer.finding.plan import Bundle
@@ -63,7 +63,7 @@ def joined(bundles: list[Bundle]) -> Bundle:
             earlier = whole.descriptions.get(origin, {})
             whole.descriptions[origin] = described | earlier
             if audiences := {one["access"] for one in (described, earlier) if "access" in one}:
-                whole.descriptions[origin]["access"] = fields.strictest(audiences)
+                whole.descriptions[origin]["access"] = terms.strictest(audiences)
     whole.make_stems_unique()
     if len(bundles) > 1:
         whole.location = os.path.commonpath(["/" + bundle.location.lstrip("/") for bundle in bundles])

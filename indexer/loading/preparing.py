@@ -13,6 +13,7 @@ from indexer.finding.likeness import likeness
 from indexer.finding.plan import Picture, Slot
 from indexer.geometry.placing import Canvas, place
 from indexer.limits import Refusal
+from indexer.masking import numbers
 from indexer.readers import formats, markup
 from indexer.readers.draft import Reading
 from indexer.report import Outcome, Report
@@ -58,6 +59,8 @@ class Prepared(msgspec.Struct):
     canvas: tuple[int, int] = (0, 0)
     served: Served | None = None
     """None if the stored text stands."""
+    has_numbers: bool = False
+    """If so, `served` must be masked before it is stored."""
     delivered: bytes | None = None
     """Compressed. A file of many pages is kept once, with its first."""
 
@@ -108,6 +111,7 @@ def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Pre
         if serves and not (known and known.text_digest == text_digest and _is_same(scan, known)):
             transcript, misfit = place(reading, page.scan.canvas if page.scan else None)
             page.served, page.canvas = serve(transcript), transcript.canvas
+            page.has_numbers = bool(numbers.find(transcript))
             if misfit:
                 done.notes.append((f"No hits are marked on the scan, as {misfit}", names.base_name(path)))
         if serves and not index and not (known and known.file_digest == file_digest):

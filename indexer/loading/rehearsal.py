@@ -1,5 +1,6 @@
 """Says what loading a source would do, and stores nothing."""
 
+from indexer.access import terms_of
 from indexer.describing import applying, fields
 from indexer.finding import names
 from indexer.finding.plan import Bundle
@@ -13,7 +14,7 @@ def rehearse(bundle: Bundle, report: Report) -> None:
     recognition = Recognition(bundle)
     source = recognition.source() or new_source(recognition)
     described = fields.merged(applying.combined(source, bundle.descriptions))
-    slug, access = described.get("slug", source.slug), source.rule.audience if source.pk else "public"
+    slug, access = described.get("slug", source.slug), str(terms_of(source.rule)) if source.pk else "public"
     outcome, pairs = Outcome(slug), list[str]()
     for remark, name in bundle.notes:
         outcome.note(remark, name)

@@ -10,6 +10,7 @@ from django.db import transaction
 from xxhash import xxh3_128
 
 from iiif.fetching import is_address
+from indexer import access
 from indexer.describing import applying, fields
 from indexer.describing.sheet import Row, Sheet
 from indexer.finding import starts
@@ -119,7 +120,7 @@ class Ingest:
         self.report.advance(sum(len(one.texts) for one in group if isinstance(one, Folder)))
         for source in sources:
             self.source_ids.add(source.id)
-            self.report.finish(Outcome(source.slug, pages=source.page_count, access=source.rule.audience))
+            self.report.finish(Outcome(source.slug, pages=source.page_count, access=access.terms_of(source.rule)))
             if self.options.sheet:
                 self.options.sheet.fields_for(source.location, source.folder, fields.merged(source.descriptions))
 
@@ -149,7 +150,7 @@ class Ingest:
             elif "manifest" in row.fields and "folder" not in row.keys:
                 self._take_manifest(row.fields)
             else:
-                is_closing = row.fields.get("access", "public") != "public"
+                is_closing = row.fields.get("access", "public") != "public" or "restricted" in row.fields
                 self.report.say(f"{sheet.path}: {row} matches no source{', so it has closed NOTHING' * is_closing}")
         if sheet.unused_columns:
             self.report.say(f"{sheet.path}: these columns are not used: {', '.join(sheet.unused_columns)}")
@@ -178,9 +179,11 @@ class Ingest:
             except Refusal as refusal:
                 self.report.refuse(f"{sheet.path}, for {source.slug}", str(refusal))
                 continue
-            outcome = Outcome(source.slug, pages=source.page_count, access=source.rule.audience)
+            outcome = Outcome(source.slug, pages=source.page_count, access=access.terms_of(source.rule))
             if is_changed:
                 outcome.note("Its description has changed")
+            if remark := access.open_elsewhere(source):
+                outcome.note(remark)
             self.report.finish(outcome)
 
     def _take_manifest(self, row: dict[str, str]) -> None:

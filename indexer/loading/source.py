@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import F, Q
 
-from indexer import removal
-from indexer.describing import applying, fields, language
+from indexer import access, removal
+from indexer.describing import applying, fields, language, terms
 from indexer.finding import names
 from indexer.finding.plan import Bundle, Part
 from indexer.loading import matching, storing
@@ -18,9 +18,9 @@ from indexer.loading.matching import Job
 from indexer.loading.pool import Pool
 from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all
 from indexer.models import Receipt
-from indexer.report import Outcome, Report
+from indexer.report import Outcome, Report, counted
 from search import changes, database
-from search.models import FormerSlug, Source
+from search.models import AccessRule, FormerSlug, Source
 
 _MOST_PAGES_AWAITED = 32
 
@@ -66,7 +66,7 @@ def new_source(recognition: Recognition) -> Source:
     bundle, described = recognition.bundle, recognition.described
     if "access" not in described:
         if neighbour := recognition.closed_neighbour():
-            bundle.descriptions["detected"] = {"access": neighbour.rule.audience}
+            bundle.descriptions["detected"] = {"access": str(access.terms_of(neighbour.rule))}
             bundle.notes.append(
                 (f"It is closed like {neighbour.slug}, from the same place. Open it in the admin, or with --access", "")
             )
@@ -112,7 +112,8 @@ class _SourceLoad:
             outcome.note(
                 "No period is given, so a search by period leaves it out. Give one in the admin, or with --period"
             )
-        outcome.pages, outcome.access = source.page_count, source.rule.audience
+        outcome.pages, outcome.access = source.page_count, access.terms_of(source.rule)
+        self._tell_of_access()
         outcome.without_scan = source.pages.filter(scan_digest=None).count()
         return outcome
 
@@ -122,7 +123,7 @@ class _SourceLoad:
         given = fields.merged(bundle.descriptions)
         is_former = FormerSlug.objects.filter(slug=given.get("slug")).exists()
         slug = "" if is_former and "slug" not in bundle.descriptions.get("flags", {}) else given.get("slug", "")
-        if applying.describe(source, bundle.descriptions, slug=slug):
+        if applying.describe(source, bundle.descriptions, slug=slug, is_loading=True):
             self.outcome.slug = source.slug
             self.outcome.note("Its description has changed")
         standing = fields.merged(source.descriptions)
@@ -131,6 +132,17 @@ class _SourceLoad:
                 self.outcome.note(
                     "Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”"
                 )
+
+    def _tell_of_access(self) -> None:
+        source, outcome = self.source, self.outcome
+        if ranges := access.ranges_of(source):
+            outcome.note(f"These pages are closed beyond the source: {terms.written_ranges(ranges)}")
+        if any(one.last > source.page_count for one in terms.parse_ranges(source.restricted)):
+            outcome.note(f"“{source.restricted}” names pages past its last. They count from 1, whatever the files say")
+        if remark := access.open_elsewhere(source):
+            outcome.note(remark)
+        if masked := source.pages.filter(blackouts__isnull=False).count():
+            outcome.note(f"{counted(masked, 'page')} with masks, which staff can check at /review/")
 
     def _jobs(self) -> list[Job]:
         slots = self.bundle.slots
@@ -150,7 +162,7 @@ class _SourceLoad:
             # The admin may change its access at any time, and these pages must get the rule that stands.
             self.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
             changed = sum(storing.update(page, known) for page, known in pairs if known)
-            ids, writes = storing.add(self.source, new, self.source.page_count + 1) if new else ([], [])
+            ids, writes = storing.add(self.source, new, self._rule_of_new_pages()) if new else ([], [])
             if new or changed:
                 Source.objects.filter(id=self.source.id).update(page_count=F("page_count") + len(new))
                 self.source.page_count += len(new)
@@ -160,6 +172,14 @@ class _SourceLoad:
         self.outcome.changed += changed
         new_ids = iter(ids)
         self.order |= {known.id if known else next(new_ids): page.stem for page, known in pairs}
+
+    def _rule_of_new_pages(self) -> AccessRule | None:
+        """Where some pages are closed, a new one is for staff until its number is known."""
+        has_ranges = terms.parse_ranges(self._ranges()) or self.source.pages.filter(own_rule__isnull=False).exists()
+        return access.unsettled() if has_ranges else None
+
+    def _ranges(self) -> str:
+        return fields.merged(self.source.descriptions).get("restricted", "")
 
     def _paired(self, job: Job, done: Preparation) -> list[tuple[Prepared, Known | None]]:
         slot, stored = job
@@ -185,7 +205,8 @@ class _SourceLoad:
             is_divided_anew = bool(
                 Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)
             )
-        if (self.known and storing.renumber(ids)) or self.outcome.removed or is_divided_anew:
+        has_moved = bool(self.known and storing.renumber(ids))
+        if access.settle(self.source, self._ranges()) or has_moved or self.outcome.removed or is_divided_anew:
             changes.record(self.source)
 
     def _among_the_absent(self, absent: dict[int, str]) -> list[int]:

@@ -5,15 +5,18 @@ from typing import Any
 from django.db.models import F
 from psycopg.types.json import Jsonb
 
+from indexer import access
 from indexer.geometry.placing import Canvas
 from indexer.loading import ranking
 from indexer.loading.preparing import Known, Prepared, ScanFile
+from indexer.masking import keeping
 from indexer.work import queue
-from search import database, index, periods
-from search.models import Delivery, Page, Source, Text, Work, random_id
+from search import database, index, packing, periods
+from search.models import AccessRule, Delivery, Page, Source, Work, random_id
 
 _PAGE_COLUMNS = {
-    **{"id": "int8", "source_id": "int8", "rule_id": "int8", "version": "int4", "number": "int4"},
+    **{"id": "int8", "source_id": "int8", "rule_id": "int8", "own_rule_id": "int8"},
+    **{"version": "int4", "number": "int4"},
     "rank": "float8",
     **{"width": "int4", "height": "int4", "stem": "text", "file_digest": "int8", "text_digest": "int8"},
     **{"original_number": "int4", "period": "text", "year_from": "int2", "year_to": "int2"},
@@ -49,29 +52,34 @@ def known_pages(source: Source) -> list[Known]:
     return known
 
 
-def add(source: Source, pages: list[Prepared], first_number: int) -> tuple[list[int], list[index.Write]]:
-    """Returns the new ids, and the index writes whose work this session now holds."""
-    ids = [random_id() for _ in pages]
-    rows, texts, deliveries, writes, work = [], [], [], [], []
-    for number, (page_id, page) in enumerate(zip(ids, pages, strict=True), first_number):
+def add(source: Source, pages: list[Prepared], own_rule: AccessRule | None) -> tuple[list[int], list[index.Write]]:
+    """Puts them last. Returns the new ids, and the index writes whose work this session now holds."""
+    new = {random_id(): (number, page) for number, page in enumerate(pages, source.page_count + 1)}
+    rule = access.combined(source, own_rule)
+    rules = rule.id, own_rule and own_rule.id
+    rows, texts, deliveries, work = [], [], [], []
+    for page_id, (number, page) in new.items():
         assert page.served
-        columns = _columns(page)
-        *plain, remote = columns.values()
-        rows.append(
-            (page_id, source.id, source.rule_id, 1, number, number, *page.canvas, *plain, remote and Jsonb(remote))
-        )
+        *plain, remote = _columns(page).values()
+        rows.append((page_id, source.id, *rules, 1, number, number, *page.canvas, *plain, remote and Jsonb(remote)))
         texts.append((page_id, *page.served.stored))
         if page.delivered:
             deliveries.append((page_id, page.delivered))
-        years = columns["year_from"], columns["year_to"]
-        placed = index.Placed(page_id, 1, source.rule, *years, number, page.served.has_table)
-        writes.append(index.put(placed, source, page.served.index_rows))
         work += [(page_id, stage) for stage in _stages(page, None)]
     database.copy("search_page", _PAGE_COLUMNS, rows)
     database.copy("search_text", _TEXT_COLUMNS, texts)
     database.copy("search_delivery", {"page_id": "int8", "compressed": "bytea"}, deliveries)
     queue.ask_for_new_pages(source.id, work, holding=Work.Stage.INDEX)
-    return ids, writes
+    to_mask = source.pages.in_bulk([page_id for page_id, (_, page) in new.items() if page.has_numbers])
+    writes = []
+    for page_id, (number, page) in new.items():
+        served = page.served
+        assert served
+        if page.has_numbers:
+            served = keeping.store(to_mask[page_id], packing.unpack(served.stored.packed))
+        placed = index.Placed(page_id, 1, rule, *_years(page), number, served.has_table)
+        writes.append(index.put(placed, source, served.index_rows))
+    return list(new), writes
 
 
 def update(page: Prepared, known: Known) -> bool:
@@ -81,7 +89,6 @@ def update(page: Prepared, known: Known) -> bool:
         return False
     if page.served:
         columns["width"], columns["height"] = page.canvas
-        Text.objects.filter(page=known.id).update(**page.served.stored._asdict())
     if page.delivered:
         Delivery.objects.update_or_create(page_id=known.id, defaults={"compressed": page.delivered})
     if page.scan and known.scan and page.scan.digest != known.scan.digest:
@@ -91,6 +98,10 @@ def update(page: Prepared, known: Known) -> bool:
     stored.update(**columns, version=F("version") + int(bool(stages)))
     for stage in stages:
         queue.ask(stored, stage)
+    if page.served:
+        keeping.replace_reading(known.id, page.served, has_numbers=page.has_numbers)
+    elif page.period != known.period and stored.filter(unmasked__isnull=False).exists():
+        keeping.redo(known.id)
     return Work.Stage.INDEX in stages or page.original_number != known.original_number
 
 
@@ -121,9 +132,13 @@ def _stages(page: Prepared, known: Known | None) -> list[Work.Stage]:
     return [stage for stage, is_wanted in wanted.items() if is_wanted]
 
 
+def _years(page: Prepared | Known) -> tuple[int | None, int | None]:
+    return periods.parse(page.period)[1:] if page.period else (None, None)
+
+
 def _columns(page: Prepared | Known) -> dict[str, Any]:
     scan = page.scan or ScanFile(Canvas(0, 0), 0)
-    _, year_from, year_to = periods.parse(page.period) if page.period else ("", None, None)
+    year_from, year_to = _years(page)
     return {
         "stem": page.stem,
         "file_digest": page.file_digest,

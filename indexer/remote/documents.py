@@ -10,7 +10,7 @@ from django.utils.html import strip_tags
 from msgspec.structs import replace
 
 from iiif.scans import Scan
-from indexer.describing import fields
+from indexer.describing import fields, words
 
 Node = dict[str, Any]
 _TRANSCRIPTION = re.compile(r"alto|hocr|primaresearch|prima\.page|page[ _+.-]?xml", re.IGNORECASE)
@@ -56,7 +56,7 @@ class Document:
     def description(self) -> dict[str, str]:
         node, found = self.node, {}
         for entry in _nodes(node.get("metadata")):
-            named = (fields.FIELD_NAMED.get(fields.plain(label)) for label in _texts(entry.get("label")))
+            named = (fields.FIELD_NAMED.get(words.plain(label)) for label in _texts(entry.get("label")))
             if (name := next(filter(None, named), None)) in _METADATA_FIELDS:
                 found[str(name)] = _text(entry.get("value"))
         statements = _nodes(node.get("requiredStatement"))

@@ -7,10 +7,13 @@ from django.db import DatabaseError, transaction
 from opensearchpy import OpenSearchException
 
 from iiif import pixels, pyramid
+from iiif.borrowing import ScanUnavailable
+from indexer.masking import keeping
+from indexer.models import Unmasked
 from indexer.serving import serve
 from indexer.work import queue
-from search import changes, index
-from search.models import Page, Source, Text, Work
+from search import changes, index, packing, tokens
+from search.models import Page, Source, Text, Work, serves_its_scan
 from search.spellings import learning
 
 logger = logging.getLogger(__name__)
@@ -33,7 +36,7 @@ def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
     except (OpenSearchException, index.IndexingError, DatabaseError):
         queue.release(stage, list(versions))
         raise
-    except pyramid.ScanUnavailable as error:
+    except ScanUnavailable as error:
         errors, is_final = dict.fromkeys(versions, str(error)), True
     except Exception as error:
         if len(versions) > 1:  # One page must not hold up the others.
@@ -66,16 +69,25 @@ def _index(versions: dict[int, int]) -> dict[int, str]:
     if len(texts) < len(versions):
         learning.forget_removed_sources()
     withheld = set(Work.objects.filter(page_id__in=versions, withholds=True).values_list("page_id", flat=True))
-    learning.recount(write for write in writes if write.page_id in withheld and not write.is_public)
+    learning.recount(_lost_from_sight([write for write in writes if write.page_id in withheld]))
     # The gate lets withheld pages through as soon as their work is gone.
     if len(versions) < _INDEX_BATCH or withheld:
         index.refresh()
     return errors
 
 
+def _lost_from_sight(writes: list[index.Write]) -> set[str]:
+    """The forms of closed pages, and those that masks hide."""
+    lost = learning.forms_in(row for write in writes if write.closed_by for row in write.rows)
+    shown = {write.page_id: write.rows for write in writes}
+    for page_id, packed in Unmasked.objects.filter(page__in=shown).values_list("page", "packed"):
+        lost |= learning.forms_in(tokens.tokenize(packing.unpack(packed)).rows) - learning.forms_in(shown[page_id])
+    return lost
+
+
 def _make_pyramid(versions: dict[int, int]) -> dict[int, str]:
     for page in Page.objects.filter(id__in=versions):
-        if page.scan_origin:
+        if serves_its_scan(page):
             pyramid.ensure(page, recheck=True)
         else:
             pyramid.discard(page.id)
@@ -85,16 +97,15 @@ def _make_pyramid(versions: dict[int, int]) -> dict[int, str]:
 def _align(versions: dict[int, int]) -> dict[int, str]:
     from indexer.geometry import alignment  # SciPy is slow to load, and a text-only load never needs it.
 
-    for text in Text.objects.filter(page__in=versions).select_related("page"):
-        transcript = text.transcript
-        if scan := pixels.grey(text.page, alignment.wanted_width(transcript)):
-            aligned = serve(alignment.align(transcript, scan))
+    for page in Page.objects.filter(id__in=versions):
+        reading = packing.unpack(packed := keeping.packed_reading(page.id))
+        if scan := pixels.grey(page, alignment.wanted_width(reading)):
+            aligned = serve(alignment.align(reading, scan))
             with transaction.atomic():
                 # The source first, as a load takes it. If that has changed the text, it has asked for an alignment too.
-                source = Source.objects.select_for_update(no_key=True).filter(id=text.page.source_id).first()
-                if source and Text.objects.filter(page=text.page, packed=text.packed).update(
-                    **aligned.stored._asdict()
-                ):
+                source = Source.objects.select_for_update(no_key=True).filter(id=page.source_id).first()
+                if source and keeping.packed_reading(page.id) == packed:
+                    keeping.replace_reading(page.id, aligned)
                     changes.record(source)
     return {}
 

@@ -1,25 +1,30 @@
 """Lets staff describe a source. What they write overrides every other origin, and survives a reload."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
-from indexer import removal
-from indexer.describing import applying, fields
+from indexer import access, removal
+from indexer.describing import applying, fields, terms
 from indexer.report import counted
-from portal.admin.common import StaffAdmin, description_fields
-from search.models import AccessRule, FormerSlug, Source
+from portal.admin import access as access_fields
+from portal.admin.common import DescriptionField, StaffAdmin, description_fields
+from search.models import FormerSlug, Source
 
-_TEXTS = tuple(name for name in fields.DESCRIBING if name != "access")
+_TEXTS = tuple(name for name in fields.DESCRIBING if name not in ("access", "restricted"))
 
 
 class _SourceForm(forms.ModelForm[Source]):
     # The hidden copies tell what this person changed, so that a stale form undoes no one else's change.
-    access = forms.ChoiceField(choices=AccessRule.Audience, show_hidden_initial=True, help_text="Takes effect at once.")
+    access = forms.ChoiceField(choices=access_fields.choices, help_text="Takes effect at once.")
+    opens = access_fields.opens_field()
+    restricted = DescriptionField("restricted", label="Closed pages", help_text=fields.HELP["restricted"])
 
     class Meta:
         model = Source
@@ -29,13 +34,28 @@ class _SourceForm(forms.ModelForm[Source]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial = {**self.initial, **fields.merged(self.instance.descriptions)}
+        standing = access.terms_of(self.instance.rule)
         self.initial |= {
             "slug": self.instance.slug,
             "title": self.instance.title,
-            "access": self.instance.rule.audience,
+            "access": str(standing._replace(opens=None)),
+            "opens": standing.opens,
+            "restricted": terms.written_ranges(access.ranges_of(self.instance)),
         }
         for field in self.fields.values():
             field.show_hidden_initial = True
+
+    def clean_opens(self) -> date | None:
+        day: date | None = self.cleaned_data["opens"]
+        if day and day <= timezone.now().date() and self.cleaned_data.get("access") != "public":
+            raise forms.ValidationError("That day has come, so the source would be public. Empty it, or give a later one.")
+        return day
+
+    def clean_restricted(self) -> str:
+        text: str = self.cleaned_data["restricted"]
+        if any(one.last > self.instance.page_count for one in terms.parse_ranges(text)):
+            raise forms.ValidationError(f"The pages count from 1 to {self.instance.page_count}.")
+        return text or terms.NO_RANGES
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"]
@@ -47,18 +67,19 @@ class _SourceForm(forms.ModelForm[Source]):
 class SourceAdmin(StaffAdmin):
     form = type("SourceForm", (_SourceForm,), description_fields(*_TEXTS))
     fieldsets = [
-        (None, {"fields": ["title", "slug", "access", "page_count", "location"]}),
+        (None, {"fields": ["title", "slug", "page_count", "location"]}),
+        ("Who may see it", {"fields": ["access", "opens", "restricted"]}),
         ("Description", {"fields": _TEXTS[1:], "description": "Empty a field to go back to what the files say."}),
     ]
     readonly_fields = ["page_count", "location"]
-    list_display = ["title", "slug", "period", "page_count", "access"]
-    list_select_related = ["rule"]
+    list_display = ["title", "slug", "period", "page_count", "who_may_see_it"]
+    list_select_related = ["rule__group"]
     search_fields = ["title", "slug", "reference"]
     ordering = ["title"]
 
     @admin.display(ordering="rule")
-    def access(self, source: Source) -> str:
-        return str(source.rule)
+    def who_may_see_it(self, source: Source) -> str:
+        return "Everyone" if source.rule.is_public else str(source.rule)
 
     def view_on_site(self, source: Source) -> str:
         return reverse("source", args=[source.slug])
@@ -67,9 +88,15 @@ class SourceAdmin(StaffAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: Source, form: Any, change: bool) -> None:
-        edits = {name: form.cleaned_data[name] for name in form.changed_data}
+        edits = {name: form.cleaned_data[name] for name in form.changed_data if name != "opens"}
+        if {"access", "opens"}.intersection(form.changed_data):
+            edits["access"] = access_fields.chosen(form)
+        if "restricted" in edits:  # Pages may have moved since the same numbers were last given.
+            Source.objects.filter(id=obj.id).update(restricted="")
         said = {name: value for name, value in (obj.descriptions.get("admin", {}) | edits).items() if value}
         applying.describe(obj, {"admin": said}, slug=edits.get("slug", ""))
+        if remark := access.open_elsewhere(obj):
+            self.message_user(request, f"{obj}: {remark}.", messages.WARNING)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         listed = [f"{source}, with its {counted(source.page_count, 'page')}" for source in objs]

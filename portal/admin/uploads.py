@@ -13,16 +13,17 @@ from indexer.finding.names import ARCHIVE_SUFFIXES
 from indexer.models import Upload
 from indexer.readers import formats
 from indexer.work import queue
+from portal.admin import access
 from portal.admin.common import StaffAdmin, description_fields
-from search.models import AccessRule
 
 _TEXTS = ("title", "period", "archive", "series", "language")
 
 
 class _UploadForm(forms.ModelForm[Upload]):
     access = forms.ChoiceField(
-        choices=[("", "As the files or the sheet say, or else public"), *AccessRule.Audience.choices], required=False
+        choices=lambda: [("", "As the files or the sheet say, or else public"), *access.choices()], required=False
     )
+    opens = access.opens_field()
 
     class Meta:
         model = Upload
@@ -44,7 +45,7 @@ class _UploadForm(forms.ModelForm[Upload]):
 class UploadAdmin(StaffAdmin):
     form = type("UploadForm", (_UploadForm,), description_fields(*_TEXTS))
     fieldsets = [
-        (None, {"fields": ["file", "sheet", "access"]}),
+        (None, {"fields": ["file", "sheet", "access", "opens"]}),
         ("Description", {"fields": _TEXTS, "description": "Optional. It is given to every source in the export."}),
     ]
     list_display = ["name", "sent", "state"]
@@ -55,7 +56,8 @@ class UploadAdmin(StaffAdmin):
 
     def save_model(self, request: HttpRequest, obj: Upload, form: Any, change: bool) -> None:
         obj.name = obj.file.name or ""
-        obj.flags = {name: form.cleaned_data[name] for name in ("access", *_TEXTS) if form.cleaned_data[name]}
+        given = {name: form.cleaned_data[name] for name in _TEXTS} | {"access": access.chosen(form)}
+        obj.flags = {name: value for name, value in given.items() if value}
         obj.save()
 
     def response_add(self, request: HttpRequest, obj: Upload, post_url_continue: str | None = None) -> HttpResponse:

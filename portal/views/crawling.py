@@ -29,7 +29,7 @@ def search_description(request: HttpRequest) -> HttpResponse:
 
 def sitemaps(request: HttpRequest) -> HttpResponse:
     """Pages' ids are random, so their first bits share them out evenly."""
-    pages = PUBLIC.sources().aggregate(pages=Sum("page_count"))["pages"] or 0
+    pages = PUBLIC.sources().aggregate(pages=Sum("pages_shown"))["pages"] or 0
     bits = (pages // _IN_A_SITEMAP).bit_length()
     parts = PUBLIC.sources().order_by().values_list(F("id") / _IN_A_SITEMAP, flat=True).distinct()
     paths = [f"/sitemap-sources-{part}.xml" for part in sorted({0, *parts})]

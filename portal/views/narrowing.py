@@ -109,9 +109,10 @@ def strip(asked: Asked) -> list[Link]:
     """The source from first page to last, in parts; each that has hits leads to its first."""
     if not (source := asked.source):
         return []
-    parts = min(source.page_count, _STRIP_PARTS)
+    last = asked.reader.last_number(source)
+    parts = min(last, _STRIP_PARTS)
     numbers = results.numbers_with_hits(asked.reader, asked.search, asked.filters)
-    owners = [(min((number - 1) * parts // source.page_count, parts - 1), number) for number in numbers]
+    owners = [(min((number - 1) * parts // last, parts - 1), number) for number in numbers]
     counts, firsts, lasts = Counter(part for part, _ in owners), dict(reversed(owners)), dict(owners)
     marking = {name: asked.get(name) for name in (*MARKING, "source") if asked.get(name)}
     links = [Link("", "")] * parts

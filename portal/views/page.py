@@ -58,6 +58,7 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "asked": asked,
         "source": source,
         "page": page,
+        "last_number": reader.last_number(source),
         "trail": source.trail(),
         "previous_page": _address(request, slug, before.first()),
         "next_page": _address(request, slug, after.first()),

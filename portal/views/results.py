@@ -81,6 +81,7 @@ def _results(asked: Asked) -> dict[str, Any]:
         "decades": narrowing.decades(asked, facets),
         "groups": narrowing.groups(asked, facets),
         "strip": narrowing.strip(asked),
+        "last_number": asked.source and asked.reader.last_number(asked.source),
         "unfiltered": is_narrowed and narrowing.address(asked, **dict.fromkeys(NARROWING)),
     }
     if not found.total:
@@ -142,5 +143,5 @@ def _source_choices(asked: Asked) -> list[tuple[str, str]]:
 
 def _coverage(reader: Reader) -> dict[str, Any]:
     return reader.sources().aggregate(
-        sources=Count("id"), pages=Sum("page_count"), first=Min("year_from"), last=Max("year_to")
+        sources=Count("id"), pages=Sum("pages_shown"), first=Min("year_from"), last=Max("year_to")
     )

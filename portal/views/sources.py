@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 
 from iiif.scans import Scan
@@ -61,7 +61,9 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
 
 def cards(reader: Reader, sources: Iterable[Source]) -> list[dict[str, Any]]:
     sources = list(sources)
-    covers = {page.source_id: _thumbnail(page) for page in reader.pages().filter(source__in=sources, number=1)}
+    first = reader.pages().filter(source=OuterRef("id")).order_by("number").values("id")[:1]
+    firsts = Source.objects.filter(id__in=[source.id for source in sources]).values_list(Subquery(first), flat=True)
+    covers = {page.source_id: _thumbnail(page) for page in reader.pages().filter(id__in=list(firsts))}
     return [{"source": source, "cover": covers.get(source.id)} for source in sources]
 
 

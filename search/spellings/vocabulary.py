@@ -6,7 +6,7 @@ from django.db import OperationalError, transaction
 from psycopg.errors import QueryCanceled
 
 from search import database, queueing
-from search.gate import PUBLIC, Reader
+from search.gate import PASSED_RULES, Reader
 from search.query import QueryError
 from search.spellings.choosing import Candidate
 from search.spellings.wanting import Wanted
@@ -15,21 +15,23 @@ _MOST_READ = 20_000  # for each half of a key
 _MOST_CANDIDATES = 1500
 _SCAN_SECONDS = 3
 
+# Words of closed pages must not use up a reader's limits: that would tell that they are there. $1 is the audiences.
+_IS_OPEN = f"(pages > 0 OR rules && array({PASSED_RULES}))"
 _HALF = f"""
     SELECT * FROM (
         SELECT form, key, pages FROM search_spelling
-        WHERE length(key) = size AND {{0}} >= {{1}} AND {{0}} < {{1}} || chr(1114111)
+        WHERE length(key) = size AND {{0}} >= {{1}} AND {{0}} < {{1}} || chr(1114111) AND {_IS_OPEN}
         ORDER BY {{0}} LIMIT {_MOST_READ}
     ) AS half WHERE levenshtein_less_equal(key, probe, edits) <= edits
 """
 _CANDIDATES = f"""
-    SELECT (SELECT string_agg(array_to_string(forms, ' '), ' ') FROM search_equivalence WHERE keys @> ARRAY[$1]),
+    SELECT (SELECT string_agg(array_to_string(forms, ' '), ' ') FROM search_equivalence WHERE keys @> ARRAY[$7]),
            string_agg(form || ' ' || key || ' ' || pages, ' ')
     FROM (
         SELECT * FROM (
             SELECT same.*, true AS is_same FROM string_to_table($2, ' ') AS wanted, LATERAL (
                 SELECT form, key, pages FROM search_spelling
-                WHERE length(key) = length(wanted) AND key = wanted OFFSET 0
+                WHERE length(key) = length(wanted) AND key = wanted AND {_IS_OPEN} OFFSET 0
             ) AS same
             UNION ALL
             SELECT near.*, false FROM
@@ -37,7 +39,7 @@ _CANDIDATES = f"""
                     AS probes (probe, head, tail, edits),
                 generate_series(length(probe) - edits, length(probe) + edits) AS size,
                 LATERAL ({_HALF.format("key", "head")} UNION ALL {_HALF.format("reverse(key)", "tail")}) AS near
-        ) AS every WHERE pages >= $7::int ORDER BY is_same DESC, pages DESC LIMIT {_MOST_CANDIDATES}
+        ) AS every ORDER BY is_same DESC, pages DESC LIMIT {_MOST_CANDIDATES}
     ) AS found
 """.encode()
 
@@ -53,8 +55,8 @@ def candidates(want: Wanted, reader: Reader) -> tuple[list[Candidate], tuple[str
     probes = [(probe.key, probe.start, probe.end[::-1]) for probe in want.probes]
     columns = [" ".join(column).encode() for column in zip(*probes, strict=True)] or [b""] * 3
     edits = database.array(probe.edits for probe in want.probes)
-    own = want.word.plain.encode(), " ".join(want.keys).encode()
-    [[equivalents, found]] = database.hot_rows(_CANDIDATES, *own, *columns, edits, b"%d" % _least_pages(reader))
+    own = database.array(reader.audiences), " ".join(want.keys).encode()
+    [[equivalents, found]] = database.hot_rows(_CANDIDATES, *own, *columns, edits, want.word.plain.encode())
     cells = found.decode().split(" ") if found else []
     rows = dict.fromkeys(zip(cells[::3], cells[1::3], map(int, cells[2::3]), strict=True))
     return list(map(Candidate._make, rows)), tuple(equivalents.decode().split()) if equivalents else ()
@@ -81,7 +83,8 @@ def within(form: str, edits: int, reader: Reader, most: int) -> list[str]:
 
 
 def _scan(condition: str, parameters: Sequence[object], reader: Reader, most: int, *, is_heavy: bool) -> list[str]:
-    sql = f"SELECT form FROM search_spelling WHERE ({condition}) AND pages >= %s ORDER BY pages DESC, form LIMIT %s"
+    is_open, audiences = _IS_OPEN.replace("$1", "%s"), reader.rules().params
+    sql = f"SELECT form FROM search_spelling WHERE ({condition}) AND {is_open} ORDER BY pages DESC, form LIMIT %s"
     try:
         with queueing.turn(is_heavy=is_heavy), transaction.atomic():
             settings = (
@@ -91,15 +94,10 @@ def _scan(condition: str, parameters: Sequence[object], reader: Reader, most: in
             )
             for setting in settings:
                 database.rows(f"SET LOCAL {setting}")
-            return [form for (form,) in database.rows(sql, [*parameters, _least_pages(reader), most])]
+            return [form for (form,) in database.rows(sql, [*parameters, *audiences, most])]
     except OperationalError as error:
         if isinstance(error.__cause__, QueryCanceled):
             raise QueryError(
                 "Looking for words like that took too long. Give the first letters of the word."
             ) from error
         raise
-
-
-def _least_pages(reader: Reader) -> int:
-    """Words of closed pages must not use up the public's limits: that would tell that they are there."""
-    return int(reader == PUBLIC)

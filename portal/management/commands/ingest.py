@@ -45,10 +45,17 @@ class Command(BaseCommand):
             self.parser.error(f"name a sheet of descriptions with --sheet: --sheet {sheets[0]}")
         if not options.inputs and not options.sheet:
             self.parser.error("name a folder, a file, an archive or a manifest's address")
+        self._flags(vars(options))
+
+    def _flags(self, given: dict[str, Any]) -> dict[str, str]:
+        try:
+            return fields.checked({name: given[name] for name in fields.HELP if given[name]})
+        except Refusal as refusal:
+            self.parser.error(str(refusal))
 
     def handle(self, *args: Any, **given: Any) -> None:
         started = time.monotonic()
-        flags = {name: given[name] for name in fields.HELP if given[name]}
+        flags = self._flags(given)
         report = TerminalReport()
         ingest = Ingest(Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"]), report)
         with report.progress:
@@ -82,9 +89,9 @@ def _existing(name: str) -> str:
 
 def _field(name: str) -> Callable[[str], str]:
     def check(text: str) -> str:
-        if not (value := fields.checked({name: text}).get(name)):
+        if not (value := " ".join(text.split())):
             raise Refusal("it is empty")
-        return value
+        return fields.checked_value(name, value)
 
     return check
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.db.models import Count
 
+from indexer.access import terms_of
 from indexer.report import counted
 from indexer.work import queue
 from portal.services import home, shared
@@ -39,7 +40,10 @@ class Command(BaseCommand):
 def _state() -> dict[str, Any]:
     services = {one.title: "running" if one.is_ready() else "not answering" for one in shared.SERVICES}
     services |= {one.name.title(): "running" if one.find() else "stopped" for one in (shared.PORTAL, shared.WORKER)}
-    sources = list(Source.objects.order_by("slug").values_list("id", "slug", "title", "page_count", "rule__audience"))
+    sources = [
+        (one.id, one.slug, one.title, one.page_count, str(terms_of(one.rule)))
+        for one in Source.objects.order_by("slug").select_related("rule__group").defer("structure", "descriptions")
+    ]
     slugs = {source[0]: source[1] for source in sources}
     by_stage = queue.outstanding().order_by("stage").values_list("stage").annotate(Count("id"))
     outstanding = {Work.Stage(stage).name.lower(): count for stage, count in by_stage}

@@ -1,0 +1,120 @@
+"""Gives sources and pages their rules. A restriction is named by page numbers, and then follows its pages."""
+
+from datetime import date
+from itertools import groupby
+
+from django.contrib.auth.models import Group
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from indexer.describing import terms
+from indexer.describing.terms import Range, Terms
+from indexer.work import queue
+from search.models import AccessRule, Page, Source, Work
+
+
+def rule_for(wanted: Terms) -> AccessRule:
+    """A group that is not there is made, with no one in it."""
+    if wanted.opens and wanted.opens <= timezone.now().date():
+        wanted = Terms("public")
+    groups = Group.objects.filter(name__iexact=wanted.group).order_by("id")
+    group = (groups.first() or Group.objects.get_or_create(name=wanted.group)[0]) if wanted.group else None
+    return AccessRule.objects.get_or_create(audience=wanted.audience, group=group, opens=wanted.opens, within=None)[0]
+
+
+def terms_of(rule: AccessRule) -> Terms:
+    return Terms(rule.audience, rule.group.name if rule.group else "", rule.opens)
+
+
+def combined(source: Source, own: AccessRule | None) -> AccessRule:
+    """The rule of a page that has this one of its own."""
+    if own is None or own == source.rule:
+        return source.rule
+    if source.rule.is_public:
+        return own
+    shared = {"audience": own.audience, "group": own.group, "opens": own.opens}
+    return AccessRule.objects.get_or_create(**shared, within=source.rule)[0]
+
+
+def give(source: Source, pages: QuerySet[Page], own: AccessRule | None) -> bool:
+    """True if any of the pages had another rule. Those are not searched until the index knows."""
+    own = None if own and own.is_public else own
+    rule = combined(source, own)
+    if not (ids := list(pages.exclude(rule=rule, own_rule=own).values_list("id", flat=True))):
+        return False
+    changed = Page.objects.filter(id__in=ids)
+    changed.update(rule=rule, own_rule=own, version=F("version") + 1)
+    queue.ask(changed, Work.Stage.INDEX, withholds=not rule.is_public)
+    return True
+
+
+def follow_source(source: Source) -> None:
+    """After the source's rule has changed."""
+    for own in [None, *_own_rules(source)]:
+        give(source, source.pages.filter(own_rule=own), own)
+
+
+def open_pages(source: Source) -> bool:
+    """Those whose day has come."""
+    due = _own_rules(source).filter(opens__lte=timezone.now().date())
+    return give(source, source.pages.filter(own_rule__in=list(due)), None)
+
+
+def restrict(source: Source, text: str, *, only_closes: bool = False) -> bool:
+    """Closes these pages, by their numbers now, and frees the rest. True if anything has changed."""
+    named, changes = source.pages.none(), []
+    for one in terms.parse_ranges(text):
+        pages = source.pages.filter(number__range=one[:2])
+        changes.append(give(source, pages.filter(own_rule=None) if only_closes else pages, rule_for(one.terms)))
+        named |= pages
+    if not only_closes:
+        changes.append(give(source, source.pages.filter(own_rule__isnull=False).exclude(id__in=named), None))
+        source.restricted = text
+        source.save(update_fields=["restricted"])
+    return any(changes)
+
+
+def unsettled() -> AccessRule:
+    """For staff, as a mark on pages that `settle` has yet to see. It outlasts a load that is cut short."""
+    return rule_for(Terms("staff", opens=date.max))
+
+
+def settle(source: Source, text: str) -> bool:
+    """At a load's end. New pages are closed if they are named, or have come in between two that are."""
+    if text != source.restricted:
+        return restrict(source, text)
+    waiting = source.pages.filter(own_rule__isnull=False, own_rule__opens=date.max)
+    if not (new_ids := set(waiting.values_list("id", flat=True))):
+        return False
+    ranges = terms.parse_ranges(text)
+    rows = list(source.pages.order_by("number").values_list("id", "number", "own_rule"))
+    wanted: dict[Terms | int | None, list[int]] = {}
+    runs = [list(run) for _, run in groupby(rows, lambda row: row[0] in new_ids)]
+    for place, run in enumerate(runs):
+        around = (runs[place - 1][-1][2], runs[place + 1][0][2]) if 0 < place < len(runs) - 1 else (None, None)
+        for page_id, number, _ in run if run[0][0] in new_ids else ():
+            named = next((one.terms for one in ranges if one.first <= number <= one.last), None)
+            wanted.setdefault(named or (around[1] and around[0]), []).append(page_id)
+    changes = []
+    for own, ids in wanted.items():
+        rule = rule_for(own) if isinstance(own, Terms) else AccessRule.objects.filter(id=own or 0).first()
+        changes.append(give(source, source.pages.filter(id__in=ids), rule))
+    return any(changes)
+
+
+def ranges_of(source: Source) -> list[Range]:
+    """As the pages are numbered now."""
+    rules = {rule.id: terms_of(rule) for rule in _own_rules(source)}
+    rows = source.pages.filter(own_rule__isnull=False).order_by("number").values_list("number", "own_rule")
+    runs = (list(run) for _, run in groupby(enumerate(rows), lambda one: (one[1][0] - one[0], one[1][1])))
+    return [Range(run[0][1][0], run[-1][1][0], rules[run[0][1][1]]) for run in runs]
+
+
+def open_elsewhere(source: Source) -> str:
+    """What to tell whoever has closed pages that another archive shows."""
+    closed = source.pages.filter(remote_scan__isnull=False).exclude(rule__audience=AccessRule.Audience.PUBLIC)
+    return "Its images are published by another server, and stay open there" if closed.exists() else ""
+
+
+def _own_rules(source: Source) -> QuerySet[AccessRule]:
+    return AccessRule.objects.filter(id__in=source.pages.filter(own_rule__isnull=False).values("own_rule"))

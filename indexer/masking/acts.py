@@ -1,0 +1,93 @@
+"""What staff do to a page's masks. Each act takes effect at once, and is logged."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from indexer.masking import keeping
+from indexer.masking.fitting import Fitting
+from indexer.masking.numbers import Piece
+from indexer.models import Mask, MaskAct
+from search import changes, folding, packing
+from search.models import Page, Source
+from search.transcript import Box
+
+
+class Stale(Exception):
+    """The page has changed since it was shown."""
+
+
+class Editor:
+    def __init__(self, page: Page, user: str) -> None:
+        self.page, self.user = page, user
+
+    def draw(self, box: Box) -> None:
+        with self._editing() as fitting:
+            mask = fitting.new((), is_placed=True, is_checked=True)
+            fitting.place(mask, [box])
+            mask.anchors = fitting.anchors(fitting.beneath(mask))
+            mask.save()
+            self.log(MaskAct.Kind.DRAW, [box])
+
+    def hide_words(self, text: str) -> int:
+        """Wherever they stand together on the page. Returns in how many places."""
+        with self._editing() as fitting:
+            wanted, forms = _plain(text.split()), _plain(fitting.words)
+            firsts = [at for at in range(len(forms)) if any(wanted) and forms[at : at + len(wanted)] == wanted]
+            for first in firsts:
+                words = range(first, first + len(wanted))
+                fitting.new([Piece(word, 0, len(fitting.words[word])) for word in words], is_checked=True).save()
+                self.log(MaskAct.Kind.DRAW, fitting.reading.boxes(words[0], words[-1]))
+        return len(firsts)
+
+    def move(self, mask_id: int, area: int, box: Box) -> None:
+        with self._editing() as fitting:
+            mask = self._mask(mask_id)
+            if not 0 <= area < len(boxes := fitting.boxes(mask)):
+                raise Stale
+            self.log(MaskAct.Kind.MOVE, [boxes[area], box])
+            fitting.place(mask, [*boxes[:area], box, *boxes[area + 1 :]])
+            if mask.is_placed and not mask.kind:  # A number that is found stays hidden wherever its mask goes.
+                mask.anchors = fitting.anchors(fitting.beneath(mask))
+            mask.is_placed, mask.is_checked, mask.doubt = True, True, ""
+            mask.save()
+
+    def lift(self, mask_id: int, *, is_lifted: bool = True) -> None:
+        """The mask is kept, so that it can be put back, and so that a number is not found anew."""
+        with self._editing() as fitting:
+            mask = self._mask(mask_id)
+            self.log(MaskAct.Kind.LIFT if is_lifted else MaskAct.Kind.RESTORE, fitting.boxes(mask))
+            mask.is_lifted, mask.is_checked, mask.doubt = is_lifted, True, ""
+            mask.save()
+
+    @transaction.atomic
+    def check(self, last_report: int) -> None:
+        """Reports that came after the page was shown stay open."""
+        self.page.masks.update(is_checked=True, doubt="")
+        self.page.mask_reports.filter(id__lte=last_report).update(is_open=False)
+        self.log(MaskAct.Kind.CHECK)
+
+    def log(self, kind: MaskAct.Kind, boxes: list[Box] | None = None) -> None:
+        place = f"{self.page.source.slug}, page {self.page.number}"
+        MaskAct.objects.create(user=self.user, kind=kind, page_id=self.page.id, place=place, boxes=boxes or [])
+
+    def _mask(self, mask_id: int) -> Mask:
+        if not (mask := self.page.masks.filter(id=mask_id).first()):
+            raise Stale
+        return mask
+
+    @contextmanager
+    def _editing(self) -> Iterator[Fitting]:
+        with transaction.atomic():
+            source = Source.objects.select_for_update(no_key=True).filter(id=self.page.source_id).first()
+            same = Page.objects.filter(id=self.page.id, text_digest=self.page.text_digest)
+            if not source or not (page := same.first()):
+                raise Stale
+            yield Fitting(page, packing.unpack(keeping.packed_reading(page.id)))
+            keeping.redo(page.id)
+            changes.record(source)
+
+
+def _plain(words: list[str]) -> list[list[str]]:
+    return list(map(folding.cut, words))

@@ -1,0 +1,32 @@
+"""The fields with which staff say who may see something."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import Group
+
+from indexer.describing.terms import Terms
+
+
+def choices() -> Iterator[tuple[str, str]]:
+    yield from (("public", "Public"), ("members", "Members"))
+    for name in Group.objects.order_by("name").values_list("name", flat=True):
+        yield str(Terms("group", name)), f"The group {name}"
+    yield "staff", "Staff"
+
+
+def opens_field() -> forms.DateField:
+    return forms.DateField(
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        help_text="On this day it becomes public by itself. Leave it empty to keep it closed.",
+    )
+
+
+def chosen(form: forms.BaseForm) -> str:
+    """The form's access and day of opening as one."""
+    given: dict[str, Any] = form.cleaned_data
+    is_closed = given.get("access", "") not in ("", "public")
+    return f"{given['access']} until {given['opens']}" if is_closed and given.get("opens") else given.get("access", "")

@@ -1,0 +1,129 @@
+"""One page's masks, for staff to draw, move and lift."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from xxhash import xxh3_64_hexdigest
+
+from iiif import image, image_request
+from iiif.borrowing import ScanUnavailable
+from iiif.scans import Scan
+from indexer.masking import keeping
+from indexer.masking.acts import Editor, Stale
+from indexer.masking.fitting import Fitting
+from indexer.models import MaskAct
+from indexer.report import counted
+from portal.review import listing
+from portal.review.guard import for_staff
+from portal.views import transcription
+from search import packing
+from search.gate import reader_of
+from search.models import Page, serves_its_scan
+from search.transcript import Box
+
+_IMAGE_WIDTH = 2600
+_SIDES = ("x", "y", "width", "height")
+
+
+class _Act(forms.Form):
+    act = forms.ChoiceField(choices=[(name, name) for name in ("box", "words", "lift", "restore", "check")])
+    state = forms.CharField()
+    mask = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+    area = forms.IntegerField(required=False, min_value=0)
+    last_report = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+    words = forms.CharField(required=False, max_length=500)
+    x, y, width, height = (forms.IntegerField(required=False) for _ in _SIDES)
+
+    def box(self, page: Page) -> Box | None:
+        """The part of it that is on the page."""
+        if None in (sides := [self.cleaned_data[side] for side in _SIDES]):
+            return None
+        x, y, width, height = sides
+        left, top, right, bottom = max(x, 0), max(y, 0), min(x + width, page.width), min(y + height, page.height)
+        return (left, top, right - left, bottom - top) if left < right and top < bottom else None
+
+
+@for_staff
+def show(request: HttpRequest, page_id: int) -> HttpResponse:
+    page = get_object_or_404(Page.objects.select_related("source", "text"), id=page_id)
+    editor = Editor(page, request.user.get_username())
+    if request.method == "POST":
+        try:
+            return _act(request, editor) or redirect(request.get_full_path())
+        except Stale:
+            messages.error(request, "The page has changed since it was shown, so nothing was done. Look at it again.")
+            return redirect(request.get_full_path())
+    transcript = page.text.transcript
+    if is_original := request.GET.get("original") == "1":
+        editor.log(MaskAct.Kind.SEE_TEXT)
+        transcript = packing.unpack(keeping.packed_reading(page.id))
+    fitting = Fitting(page, transcript)
+    context: dict[str, Any] = {
+        "page": page,
+        "state": _state(page),
+        "is_original": is_original,
+        "masks": [(mask, fitting.boxes(mask)) for mask in page.masks.order_by("id")],
+        "reports": list(page.mask_reports.filter(is_open=True).order_by("id")),
+        "acts": MaskAct.objects.filter(page_id=page.id).order_by("-id")[:20],
+        "text": transcription.as_html(transcript, [], None),
+        "handle": max(page.width // 90, 4),
+        "sides": [("x", "Left"), ("y", "Top"), ("width", "Width"), ("height", "Height")],
+    }
+    if is_original and serves_its_scan(page):
+        context["image"] = reverse("original-scan", args=[page.id])
+    elif scan := Scan.of(page):
+        context["image"] = scan.whole(transcript.canvas, _IMAGE_WIDTH)
+    return render(request, "review/page.html", context)
+
+
+def _state(page: Page) -> str:
+    """Differs when what staff are judging does."""
+    masks = list(page.masks.order_by("id").values_list("id", flat=True))
+    return xxh3_64_hexdigest(repr((page.text_digest, page.scan_digest, masks)).encode())
+
+
+def _act(request: HttpRequest, editor: Editor) -> HttpResponse | None:
+    if not (form := _Act(request.POST)).is_valid():
+        messages.error(request, "That was not understood, so nothing was done. Give whole numbers, or a few words.")
+        return None
+    given = form.cleaned_data
+    if given["state"] != _state(editor.page):
+        raise Stale
+    match given["act"]:
+        case "box" if not (box := form.box(editor.page)):
+            messages.error(request, "Drag over the scan, or give all four numbers of a box on the page.")
+        case "box" if box and given["mask"]:
+            editor.move(given["mask"], given["area"] or 0, box)
+            messages.success(request, "The mask is moved.")
+        case "box" if box:
+            editor.draw(box)
+            messages.success(request, "The mask is drawn. See that the text hides the same.")
+        case "words" if places := editor.hide_words(given["words"]):
+            messages.success(request, f"The words are hidden in {counted(places, 'place')}.")
+        case "words":
+            messages.error(request, "Those words do not stand together on this page. Write them as the text has them.")
+        case "lift" | "restore":
+            editor.lift(given["mask"] or 0, is_lifted=given["act"] == "lift")
+            messages.success(request, "The mask is lifted." if given["act"] == "lift" else "The mask is back.")
+        case "check":
+            editor.check(given["last_report"] or 0)
+            messages.success(request, f"Page {editor.page.number} of {editor.page.source} is checked.")
+            return redirect("review-page", later) if (later := listing.next_page()) else redirect("review")
+    return None
+
+
+@for_staff
+def original_scan(request: HttpRequest, page_id: int) -> HttpResponse:
+    page = get_object_or_404(Page.objects.select_related("source"), id=page_id)
+    if not (scan := image.scan_of(page_id, reader_of(request))):
+        raise Http404
+    Editor(page, request.user.get_username()).log(MaskAct.Kind.SEE_SCAN)
+    wanted = image_request.parse((scan.width, scan.height), "full/max/0/default.jpg", 3)
+    try:
+        return HttpResponse(image.answer(scan._replace(blackouts=None), wanted, "").body, content_type="image/jpeg")
+    except (ScanUnavailable, OSError):
+        return HttpResponse("The scan of this page cannot be read.", status=503, content_type="text/plain")

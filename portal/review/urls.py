@@ -1,0 +1,10 @@
+from django.urls import path
+
+from portal.review import editing, listing, reports
+
+urlpatterns = [
+    path("review/", listing.show, name="review"),
+    path("review/<page_id:page_id>/", editing.show, name="review-page"),
+    path("review/<page_id:page_id>/original.jpg", editing.original_scan, name="original-scan"),
+    path("p/<page_id:page_id>/report", reports.send, name="report"),
+]

@@ -1,0 +1,85 @@
+"""Every order in which a page's words may spell a number, as one text that knows where its words came from."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from indexer.masking.layout import Layout
+from search.transcript import STARTS_ROW, Span, Transcript
+
+# What stands between two words, if not a space.
+NEW_LINE, NEW_CELL, BARRIER = "\n", "\t", "\0"
+_CONTEXT = 7
+_BEGINS_NUMBER = re.compile(r"\W{0,2}\w{0,2}\d")
+_HALF_A_NUMBER = re.compile(r"\W?(?:\d\d\W?){3}")
+
+
+class Token(NamedTuple):
+    gap: str
+    text: str
+    word: int
+    replaces: int = 0
+    """For another reading, how many words it stands for."""
+
+
+class Passages:
+    """The reading order comes first, so a word's number is also its token's."""
+
+    def __init__(self, transcript: Transcript, layout: Layout) -> None:
+        self.words = transcript.words()
+        self._in_order = _in_order(transcript, self.words)
+        self.tokens = list(self._in_order)
+        for first, *rest in (*self._neighbours(transcript, layout), *self._readings(transcript.details.alternatives)):
+            self.tokens += [first._replace(gap=BARRIER), *rest]
+        self.text = "".join([token.gap + token.text for token in self.tokens])
+        self.starts = list(accumulate([len(token.text) + 1 for token in self.tokens], initial=1))
+
+    def token_at(self, offset: int) -> int:
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def word_at(self, offset: int) -> int:
+        return self.tokens[self.token_at(offset)].word
+
+    def _neighbours(self, transcript: Transcript, layout: Layout) -> Iterator[list[Token]]:
+        """Tesseract often reads a table column by column, or straight across a cell of two lines."""
+        for word in transcript.starts[:-1]:
+            if _BEGINS_NUMBER.match(self.words[word]) and (left := layout.left_of(word)) is not None:
+                yield self._joined(left, NEW_CELL, word)
+        for word, text in enumerate(self.words):
+            if _HALF_A_NUMBER.fullmatch(text) and (below := layout.below(word)) not in (None, word + 1):
+                yield self._joined(word, NEW_LINE, below or 0)
+
+    def _joined(self, before: int, gap: str, after: int) -> list[Token]:
+        return [*self._up_to(before + 1), self._in_order[after]._replace(gap=gap), *self._from(after + 1)]
+
+    def _readings(self, spans: Sequence[Span]) -> Iterator[list[Token]]:
+        spans = [
+            span
+            for span in spans
+            if re.search(r"\d", span.value) and "█" not in "".join(self.words[span.word : span.word + span.count])
+        ]
+        by_word = {span.word: span for span in reversed(spans)}
+        for span in spans:
+            passage, end = self._up_to(span.word) + self._read_as(span), span.word + span.count
+            yield passage + self._from(end)
+            if following := by_word.get(end):
+                yield passage + self._read_as(following) + self._from(end + following.count)
+
+    def _read_as(self, span: Span) -> list[Token]:
+        return [Token(self._in_order[span.word].gap, " ".join(span.value.split()), span.word, span.count)]
+
+    def _up_to(self, end: int) -> list[Token]:
+        return self._in_order[max(end - _CONTEXT, 0) : end]
+
+    def _from(self, start: int) -> list[Token]:
+        return self._in_order[start : start + _CONTEXT]
+
+
+def _in_order(transcript: Transcript, words: list[str]) -> list[Token]:
+    gaps, cells = [" "] * len(words), transcript.details.cells
+    for line, start in enumerate(transcript.starts[:-1]):
+        is_new_cell = cells.get(line) != cells.get(line - 1)
+        gaps[start] = BARRIER if transcript.flags[line] & STARTS_ROW else NEW_CELL if is_new_cell else NEW_LINE
+    return list(map(Token, gaps, words, range(len(words))))

@@ -6,8 +6,10 @@ import pytest
 
 from iiif import activity
 from indexer.describing import applying
+from indexer.masking.acts import Editor
+from indexer.models import Mask
 from indexer.work import stages
-from search.models import Source
+from search.models import Page, Source
 from tests import files
 from tests.driving import ingest, reader, run
 
@@ -81,6 +83,10 @@ def test_an_incremental_harvest_equals_a_full_one(archive, tmp_path, monkeypatch
         "a description": load({}, "--title", "Skifte", "--archive", "SAB"),
         "the admin's": lambda: applying.describe(Source.objects.get(slug="bok"), {"admin": {"credit": "Arkivet"}}),
         "a slug": load({}, "--slug", "etne"),
+        "a mask": lambda: Editor(Page.objects.get(source__slug="etne", number=1), "staff").hide_words("Haugen"),
+        "a mask lifted": lambda: Editor(Mask.objects.get().page, "staff").lift(Mask.objects.get().id),
+        "a page closed": load({}, "--restricted", "2"),
+        "a page opened": load({}, "--restricted", "none"),
         "a page taken out": prune,
         "closing": load({}, "--access", "staff"),
         "opening": load({"2.xml": files.alto("Kirsten")}, "--access", "public"),

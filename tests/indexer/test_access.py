@@ -1,0 +1,193 @@
+from datetime import date, timedelta
+
+import pytest
+from django.contrib.auth.models import Group
+
+from indexer import access
+from indexer.describing import fields, terms
+from indexer.limits import Refusal
+from indexer.work import draining, opening
+from portal.models import User
+from search import index, searching
+from search.models import AccessRule, Change, Source, Spelling
+from tests import files
+from tests.driving import found, ingest, reader, search
+
+pytestmark = pytest.mark.usefixtures("archive")
+
+
+@pytest.fixture
+def book(tmp_path):
+    return files.write(tmp_path / "bok", {f"{n}0.xml": files.alto(f"side blad{n}") for n in range(1, 6)})
+
+
+def in_group(name, *groups, is_member=True):
+    browser = reader(name)
+    User.objects.filter(username=name).update(is_member=is_member)
+    User.objects.get(username=name).groups.set(Group.objects.filter(name__in=groups))
+    return browser
+
+
+def seen(browser=None):
+    """The leaves that are found, which must be those in the manifest too."""
+    results = search("side", by=browser, sort="source")["results"]
+    manifest = (browser or reader()).get("/iiif/bok/manifest")
+    canvases = [one["id"][-16:] for one in manifest.json()["items"]] if manifest.status_code == 200 else []
+    assert canvases == [one["id"] for one in results]
+    return "".join(one["hits"][0]["after"][-1] for one in results)
+
+
+def edit(**changes):
+    staff, address = reader("staff"), f"/admin/search/source/{Source.objects.get().id}/change/"
+    shown = {name: value or "" for name, value in staff.get(address).context["adminform"].form.initial.items()}
+    return staff.post(address, shown | {f"initial-{name}": value for name, value in shown.items()} | changes, follow=True)
+
+
+@pytest.mark.parametrize(
+    ("given", "stored"),
+    [
+        ({"tilgang": "Gruppe: Forskere i Bergen"}, {"access": "group Forskere i Bergen"}),
+        ({"access": "Ansatte til 31.1.2050"}, {"access": "staff until 2050-01-31"}),
+        ({"access": "members", "åpnes": date(2050, 1, 31)}, {"access": "members until 2050-01-31"}),
+        ({"restricted": "12, 3 – 7; 20 members"}, {"restricted": "3-7, 12: staff; 20: members"}),
+        ({"restricted": 4}, {"restricted": "4: staff"}),
+    ],
+)
+def test_access_is_read_as_people_write_it(given, stored):
+    assert fields.checked(given) == stored == fields.checked(stored)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"access": "group"}, "a group's name"),
+        ({"access": "staff and friends"}, "is not one of"),
+        ({"access": "staff until 2050"}, "write it as"),
+        ({"access": "staff until 31.02.2050"}, "not a day in the calendar"),
+        ({"access": "public", "opens": "2050-01-01"}, "cannot open later"),
+        ({"opens": "2050-01-01"}, "needs the access"),
+        ({"restricted": "7-3"}, "runs upwards"),
+        ({"restricted": "3-7; 5: members"}, "named twice"),
+        ({"restricted": "3: public"}, "more open"),
+        ({"restricted": "de siste"}, "does not name pages"),
+    ],
+)
+def test_access_that_is_unclear_is_refused(given, cause):
+    with pytest.raises(Refusal, match=cause):
+        fields.checked(given)
+
+
+def test_several_folders_let_in_no_one_whom_one_keeps_out():
+    assert terms.strictest(["public", "group A until 2050-01-01", "group A until 2060-01-01"]) == "group A until 2060-01-01"
+    assert terms.strictest(["members until 2050-01-01", "group A"]) == "staff"
+
+
+def test_a_group_sees_its_source_from_the_moment_of_joining_to_that_of_leaving(book):
+    assert "for Forskere only" in ingest(book, "--access", "group Forskere")
+    assert (seen(), seen(reader("member")), seen(reader("staff"))) == ("", "", "12345")
+    assert seen(in_group("kari", "Forskere", is_member=False)) == "12345"
+    assert seen(in_group("kari")) == ""
+
+
+def test_an_account_that_is_not_a_member_sees_what_the_public_does(book):
+    ingest(book, "--access", "members")
+    assert seen(in_group("ny", is_member=False)) == ""
+
+
+def test_a_page_is_for_those_who_pass_both_its_rule_and_its_source_s(book):
+    ingest(book, "--access", "group A", "--restricted", "1-2: group B; 5")
+    assert [seen(in_group("kari", *groups)) for groups in ("A", "B", "AB")] == ["34", "", "1234"]
+    ingest(book, "--access", "public")
+    assert [seen(), seen(in_group("kari", "B"))] == ["34", "1234"]
+    assert "2 pages" in reader().get("/sources/").text and "3 of 4" in reader().get("/sources/bok/3/").text
+    ingest(book, "--restricted", "none")
+    assert seen() == "12345"
+
+
+def test_closed_pages_stay_closed_as_others_come_between(book):
+    ingest(book, "--restricted", "3-4")
+    ingest(files.write(book, {"05.xml": files.alto("side blad0"), "35.xml": files.alto("side blad7")}))
+    assert seen(reader("staff")) == "0123745"
+    assert seen() == "0125"
+    assert terms.written_ranges(access.ranges_of(Source.objects.get())) == "4-6: staff"
+
+
+def test_no_closed_page_is_open_for_a_moment_of_its_load(book, monkeypatch):
+    monkeypatch.setattr(access, "settle", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        ingest(book, "--restricted", "2")
+    draining.until_searchable()
+    assert seen() == ""
+    monkeypatch.undo()
+    ingest(book)
+    assert seen() == "1345"
+
+
+def test_a_source_whose_every_page_is_closed_is_not_there(book):
+    assert "past its last" in ingest(book, "--restricted", "1-9")
+    assert reader().get("/sources/bok/").status_code == 404
+    assert not Change.objects.exists()
+
+
+@pytest.mark.parametrize(("flag", "before"), [("--access", ""), ("--restricted", "345")])
+def test_it_opens_on_its_day_and_harvesters_are_told(book, flag, before):
+    ingest(book, flag, f"{'1-2: ' * bool(before)}staff until {date.today() + timedelta(2)}")
+    opening.open_what_is_due()
+    assert seen() == before
+    told = Change.objects.count()
+    AccessRule.objects.exclude(opens=None).exclude(opens=date.max).update(opens=date(2020, 1, 1))
+    Source.objects.update(descriptions={"flags": {"access": "staff until 2020-01-01"}} if not before else {})
+    assert search("side")["total"] == 5
+    opening.open_what_is_due()
+    draining.until_searchable()
+    opening.open_what_is_due()
+    assert (seen(), Change.objects.count()) == ("12345", told + 1)
+    assert not AccessRule.objects.filter(opens=date(2020, 1, 1)).exists()
+
+
+def test_closing_again_does_not_meet_the_old_day(book):
+    ingest(book, "--access", "staff", "--opens", "2020-01-01")
+    assert seen() == "12345"
+    ingest(book, "--access", "staff")
+    assert seen() == ""
+
+
+def test_the_admin_closes_pages_at_once_and_a_reload_leaves_them_so(book):
+    ingest(book)
+    edit(restricted="2-3: members")
+    assert seen() == "145"
+    ingest(book, "--restricted", "5")
+    assert (seen(), seen(reader("member"))) == ("145", "12345")
+    assert "count from 1 to 5" in edit(restricted="9").text
+    assert "That day has come" in edit(access="staff", opens="2020-01-01").text
+    edit(access="staff", opens="2999-01-01", restricted="")
+    assert (seen(), str(Source.objects.get().rule)) == ("", "Staff only until 1 January 2999")
+
+
+def test_closing_says_that_another_server_s_images_stay_open(other_archive):
+    address = other_archive.manifest("bok", ["side"])
+    assert "stay open there" not in ingest(address)
+    assert "stay open there" in edit(restricted="1").text
+    assert "stay open there" in ingest(address, "--access", "members")
+
+
+def test_words_that_a_member_may_not_see_do_not_use_up_the_member_s_limits(book, tmp_path, monkeypatch):
+    monkeypatch.setattr(searching, "MOST_OF_A_PATTERN", 5)
+    ingest(book, "--access", "members")
+    other = files.write(tmp_path / "journal", {"1.xml": files.alto("blad0 blad00 blad01")})
+    for audience, is_cut_off in (("staff", False), ("members", True), ("staff", False)):
+        ingest(other, "--access", audience)
+        assert ("more spellings than" in reader("member").get("/?s=blad*").text) == is_cut_off
+    assert len(found("blad*", by=reader("member"))) == 5
+    assert Spelling.objects.filter(form="blad00").exists()
+
+
+def test_closed_pages_do_not_sway_the_order_of_open_ones(tmp_path):
+    ingest(files.write(tmp_path / "a", {"1.xml": files.alto("ku ku ku hest"), "2.xml": files.alto("ku hest hest hest")}))
+    orders = []
+    for word in ("ku", "hest"):
+        closed = {f"{n}.xml": files.alto(f"{word} {n}") for n in range(20)}
+        ingest(files.write(tmp_path / "b", closed), "--access", "staff")
+        index.expunge()
+        orders.append([one["page"] for one in search("ku OR hest", exact=1)["results"]])
+    assert orders[0] == orders[1]

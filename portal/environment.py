@@ -69,5 +69,30 @@ TRUSTED_HOSTS = Variable(
     "Private servers that manifests may link to, as host:port with commas between.",
 )
 OPENSEARCH_HEAP = Variable("KILDESOK_OPENSEARCH_HEAP", "1g", "Memory for the local OpenSearch.", r"\d+[mMgG]")
+PROXIES = Variable(
+    "KILDESOK_PROXIES", "0", "How many reverse proxies in front add to X-Forwarded-For.", "[0-9]", example="1"
+)
+HSTS = Variable(
+    "KILDESOK_HSTS",
+    "subdomains",
+    "Where browsers are told to use only https.",
+    "subdomains|host|off",
+    "subdomains, host or off",
+)
+REGISTRATION = Variable(
+    "KILDESOK_REGISTRATION",
+    "closed",
+    "Whether readers may make accounts, and whether those are members.",
+    "closed|open|members",
+    "closed, open or members",
+)
+MAIL_URL = Variable(
+    "KILDESOK_MAIL_URL",
+    "",
+    "The mail server that sends password reset links.",
+    r"smtp(\+tls|\+ssl)?://([^/?#]*@)?[\w.-]+:\d{1,5}/?",
+    "smtp+tls://user:password@host:587",
+)
+MAIL_FROM = Variable("KILDESOK_MAIL_FROM", "", "The sender of that mail.", r"[^\r\n@]+@[^\r\n@]+", "post@example.org")
 
 VARIABLES = [value for value in list(globals().values()) if isinstance(value, Variable)]

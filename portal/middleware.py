@@ -1,17 +1,35 @@
+"""What every answer says to browsers and caches, and what is answered while a service is away."""
+
 import logging
 from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.cache import patch_vary_headers
 from opensearchpy import OpenSearchException
 
 from iiif.views.common import CORS
 from search.gate import is_identified
 
 logger = logging.getLogger(__name__)
-_OUTAGES = (OpenSearchException, OperationalError, InterfaceError)
-_POLICY = "default-src 'self'; img-src * data: blob:; connect-src *; style-src 'self' 'unsafe-inline'; base-uri 'none'"
+OUTAGES = (OpenSearchException, OperationalError, InterfaceError)
+FOR_PROGRAMS = ("/api/", "/iiif/")
+IDENTIFYING_HEADERS = ("Cookie", "Authorization")
+_POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "font-src 'self'",
+        "connect-src 'self'",
+        "img-src 'self' http: https:",  # Other archives' servers, which may also redirect to any other.
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    ]
+)
 
 
 class PortalMiddleware:
@@ -21,21 +39,27 @@ class PortalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         # A source can be closed at any moment, so every cache must ask again, and none may share what is not public.
-        is_public = not is_identified(request)
-        response.setdefault("Cache-Control", "no-cache" if is_public else "private, no-cache")
+        if "no-store" in response.get("Cache-Control", ""):
+            response["Cache-Control"] = "private, no-store"
+        else:
+            is_personal = is_identified(request) or response.cookies
+            response["Cache-Control"] = "private, no-cache" if is_personal else "no-cache"
+        patch_vary_headers(response, IDENTIFYING_HEADERS)
         if response.get("Content-Type", "").startswith("text/html"):
             response["Content-Security-Policy"] = _POLICY
         return response
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if not isinstance(exception, _OUTAGES):
-            return None
-        logger.error("A service is away: %s", type(exception).__name__)
-        detail = (
-            "Search is not available just now."
-            if isinstance(exception, OpenSearchException)
-            else "The archive is not available just now."
-        )
-        if request.path.startswith(("/api/", "/iiif/")):
-            return JsonResponse({"detail": f"{detail} Try again in a minute."}, status=503, headers=CORS)
-        return HttpResponse(render_to_string("500.html", {"heading": detail}), status=503)
+        return outage_notice(request, exception) if isinstance(exception, OUTAGES) else None
+
+
+def outage_notice(request: HttpRequest, exception: Exception) -> HttpResponse:
+    logger.error("A service is away: %s", type(exception).__name__)
+    detail = (
+        "Search is not available just now."
+        if isinstance(exception, OpenSearchException)
+        else "The archive is not available just now."
+    )
+    if request.path.startswith(FOR_PROGRAMS):
+        return JsonResponse({"detail": f"{detail} Try again in a minute."}, status=503, headers=CORS)
+    return HttpResponse(render_to_string("500.html", {"heading": detail}), status=503)

@@ -14,11 +14,16 @@ django_stubs_ext.monkeypatch()
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").exists() else _PACKAGE.parent
 
+DEBUG = False
 BASE_URL = environment.BASE_URL.get().rstrip("/")
 SECRET_KEY = environment.SECRET_KEY.get() or home.secret_key()
 ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = ["{0.scheme}://{0.netloc}".format(urlsplit(BASE_URL))]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BASE_URL.startswith("https:")
+SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT and environment.HSTS.get() != "off" else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.HSTS.get() == "subdomains"
+TRUSTED_PROXIES = int(environment.PROXIES.get())
 # Cookies ignore ports, so two homes on one machine need names of their own.
 SESSION_COOKIE_NAME = f"session-{home.digest(BASE_URL.encode())}"
 
@@ -36,6 +41,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "portal.proxies.SchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "portal.middleware.PortalMiddleware",
@@ -43,6 +49,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.accounts.tokens.TokenMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -88,6 +95,15 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "search"
+REGISTRATION = environment.REGISTRATION.get()
+PASSWORD_RESET_TIMEOUT = 2 * 3600
+
+SENDS_MAIL = bool(environment.MAIL_URL.get())
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+if SENDS_MAIL:
+    globals().update(environ.Env.email_url_config(environment.MAIL_URL.get()))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = environment.MAIL_FROM.get() or f"kildesok@{urlsplit(BASE_URL).hostname}"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
@@ -109,7 +125,8 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"discreet": {"class": "portal.accounts.logs.WithoutResetLinks"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # These two repeat, at length, errors that we report ourselves.
     "loggers": {"opensearch": {"level": "ERROR"}, "pyvips": {"level": "ERROR"}},

@@ -14,11 +14,13 @@ from iiif import image, image_request
 from iiif.views.common import CORS
 from portal.api import routes, searching
 from portal.asking import Asked
+from portal.middleware import IDENTIFYING_HEADERS
+from portal.proxies import came_in_the_clear
 from search.gate import PUBLIC
 from search.models import PUBLIC_ID
 from search.query import QueryError
 
-_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", "Vary": ", ".join(IDENTIFYING_HEADERS)}
 _IMAGE = re.compile(rf"/iiif/image/([23])/({PUBLIC_ID})/(.+/.+)")
 
 _Answer = tuple[int, dict[str, str], bytes]
@@ -26,7 +28,7 @@ _Answer = tuple[int, dict[str, str], bytes]
 
 def with_shortcuts(django: WSGIApplication) -> WSGIApplication:
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ["REQUEST_METHOD"] == "GET" and settings.SESSION_COOKIE_NAME not in environ.get("HTTP_COOKIE", ""):
+        if _is_plain_and_public(environ):
             # Whatever goes wrong, Django tries again, and knows how to answer and to mend a lost connection.
             with suppress(Exception):
                 if answer := _image(environ) or _search(environ):
@@ -36,6 +38,15 @@ def with_shortcuts(django: WSGIApplication) -> WSGIApplication:
         return django(environ, start_response)
 
     return application
+
+
+def _is_plain_and_public(environ: WSGIEnvironment) -> bool:
+    return (
+        environ["REQUEST_METHOD"] == "GET"
+        and settings.SESSION_COOKIE_NAME not in environ.get("HTTP_COOKIE", "")
+        and not environ.get("HTTP_AUTHORIZATION", "").lower().startswith("bearer")
+        and not (settings.SECURE_SSL_REDIRECT and came_in_the_clear(environ))
+    )
 
 
 def _image(environ: WSGIEnvironment) -> _Answer | None:

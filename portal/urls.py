@@ -1,10 +1,9 @@
 from django.contrib import admin
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from iiif import urls as iiif_urls
 from portal.api.routes import api
-from portal.views import accounts, advanced, crawling, health, page, results, sources
+from portal.views import advanced, crawling, health, page, results, sources
 
 admin.site.site_header = admin.site.site_title = "Kildesøk"
 
@@ -17,8 +16,7 @@ urlpatterns = [
     path("sources/<slug:slug>/", sources.show, name="source"),
     path("sources/<slug:slug>/<int:number>/", page.show, name="page"),
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
-    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("", include("portal.accounts.urls")),
     path("robots.txt", crawling.robots),
     path("opensearch.xml", crawling.search_description, name="search-description"),
     path("sitemap.xml", crawling.sitemaps),

@@ -1,14 +1,15 @@
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
 
 from indexer.models import Upload
+from portal.admin.accounts import AccountAdmin, TokenAdmin
 from portal.admin.equivalences import EquivalenceAdmin
 from portal.admin.sources import SourceAdmin
 from portal.admin.uploads import UploadAdmin
-from portal.models import User
+from portal.models import Token, User
 from search.models import Equivalence, Source
 
-admin.site.register(User, UserAdmin)
+admin.site.register(User, AccountAdmin)
+admin.site.register(Token, TokenAdmin)
 admin.site.register(Source, SourceAdmin)
 admin.site.register(Equivalence, EquivalenceAdmin)
 admin.site.register(Upload, UploadAdmin)

@@ -1,0 +1,46 @@
+"""What the pages with an account form have in common."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import SetPasswordMixin
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import HttpResponse
+from django.views.generic import FormView
+
+PASSWORD_ADVICE = "At least 8 characters. Three or four words make a good one."
+_THROTTLED = "throttled"
+
+
+def too_many(wait: str) -> forms.ValidationError:
+    return forms.ValidationError(f"There have been too many tries. Wait {wait}, and try again.", _THROTTLED)
+
+
+class AdvisesOnFirstField(SetPasswordMixin):  # type: ignore[type-arg]  # Generic in the stubs only.
+    """Django puts what is wrong with a password under its repetition, which is not where it is put right."""
+
+    def validate_password_for_user(self, user: Any, password_field_name: str = "password2") -> None:
+        super().validate_password_for_user(user, password_field_name.replace("2", "1"))
+
+
+class FormPage(FormView[Any]):
+    wording: dict[str, tuple[str, str]] = {}
+    """A label and a hint for each field, in plainer words than Django's."""
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        for name, (label, hint) in self.wording.items():
+            form.fields[name].label, form.fields[name].help_text = label, hint
+        return form
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        response = super().form_invalid(form)
+        if form.has_error(NON_FIELD_ERRORS, _THROTTLED):
+            response.status_code = 429
+        return response
+
+    def refuse(self, form: forms.BaseForm, *, wait: str) -> HttpResponse:
+        """Says nothing of what was filled in, as that is what a guesser is after."""
+        form.errors.clear()
+        form.add_error(None, too_many(wait))
+        return self.form_invalid(form)

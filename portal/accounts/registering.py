@@ -1,0 +1,60 @@
+"""Lets readers make their own accounts, where the operator allows it."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.forms import UserCreationForm, UsernameField
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.decorators import method_decorator
+from django.views.decorators.debug import sensitive_post_parameters
+
+from portal.accounts.pages import PASSWORD_ADVICE, AdvisesOnFirstField, FormPage
+from portal.accounts.signing_in import remember_browser
+from portal.accounts.throttling import admit
+from portal.models import User
+
+
+class _RegistrationForm(AdvisesOnFirstField, UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username", "email"]
+        field_classes = {"username": UsernameField}
+        error_messages = {"username": {"unique": "That name is taken. Choose another."}}
+
+
+@method_decorator(sensitive_post_parameters(), name="dispatch")
+class Register(FormPage):
+    template_name = "accounts/register.html"
+    form_class = _RegistrationForm
+    wording = {
+        "username": ("User name", "Letters and digits, with no spaces."),
+        "email": ("Email address (optional)", "Used only if you forget your password."),
+        "password1": ("Password", PASSWORD_ADVICE),
+        "password2": ("The password again", ""),
+    }
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if settings.REGISTRATION == "closed":
+            return render(request, "accounts/register_closed.html", status=403)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_context_data(self, **given: Any) -> dict[str, Any]:
+        return super().get_context_data(**given, makes_members=settings.REGISTRATION == "members")
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # Failed tries count too, as each can tell that a name is taken.
+        if not admit(request, "register", most=10, seconds=3600):
+            return self.refuse(self.get_form(), wait="an hour")
+        return super().post(request, *args, **kwargs)
+
+    def form_valid(self, form: _RegistrationForm) -> HttpResponse:
+        form.instance.is_member = settings.REGISTRATION == "members"
+        user = form.save()
+        login(self.request, user)
+        messages.success(self.request, "Your account is made, and you are signed in.")
+        response = redirect("account")
+        remember_browser(response, user.username)
+        return response

@@ -6,6 +6,11 @@
   const HIT_PIXELS = Math.min(20, innerWidth / 22); // How high a hit must be shown, to be easily read.
   let library, open;
 
+  // OpenSeadragon adds a style that our Content Security Policy refuses, unless it finds this. portal.css has the rule.
+  const standIn = document.createElementNS(null, "style"); // Even an empty one of HTML's own would be refused.
+  standIn.setAttribute("data-openseadragon-mobile-css", "true");
+  document.head.append(standIn);
+
   const loadLibrary = () =>
     (library ??= new Promise((onload, onerror) =>
       document.head.append(Object.assign(document.createElement("script"), { src: libraryAddress, onload, onerror })),

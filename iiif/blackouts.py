@@ -18,7 +18,10 @@ def patches(packed: bytes | None, region: Box, size: Size) -> list[Patch]:
     """Where masks fall on the region at this size."""
     found = []
     for x, y, width, height in unpack(packed) if packed else ():
-        rows, columns = _span(y - region[1], height, size[1], region[3]), _span(x - region[0], width, size[0], region[2])
+        rows, columns = (
+            _span(y - region[1], height, size[1], region[3]),
+            _span(x - region[0], width, size[0], region[2]),
+        )
         if rows.start < rows.stop and columns.start < columns.stop:
             found.append((rows, columns))
     return found

@@ -26,7 +26,9 @@ def ensure(page: Page, *, recheck: bool = False) -> str:
         with transaction.atomic():
             if page.pyramid not in ("", name):  # The original has changed where its ends did not tell.
                 changes.record(page.source)
-            is_current = Page.objects.filter(id=page.id, scan_stamp=page.scan_stamp, scan_digest=page.scan_digest).update(pyramid=name)
+            is_current = Page.objects.filter(
+                id=page.id, scan_stamp=page.scan_stamp, scan_digest=page.scan_digest
+            ).update(pyramid=name)
         if is_current:
             storage.clear(storage.folder_of(page.id), keep=name)
         page.pyramid = name

@@ -32,8 +32,8 @@ def combined(source: Source, own: AccessRule | None) -> AccessRule:
         return source.rule
     if source.rule.is_public:
         return own
-    shared = {"audience": own.audience, "group": own.group, "opens": own.opens}
-    return AccessRule.objects.get_or_create(**shared, within=source.rule)[0]
+    rules = AccessRule.objects
+    return rules.get_or_create(audience=own.audience, group=own.group, opens=own.opens, within=source.rule)[0]
 
 
 def give(source: Source, pages: QuerySet[Page], own: AccessRule | None) -> bool:

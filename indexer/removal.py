@@ -11,6 +11,8 @@ from search import changes, database, index
 from search.models import Page, Source, Work
 from search.spellings import learning
 
+_OF_A_PAGE = [relation.related_model._meta.db_table for relation in Page._meta.related_objects]
+
 
 @transaction.atomic
 def remove_pages(source: Source, page_ids: list[int]) -> int:
@@ -24,8 +26,7 @@ def remove_pages(source: Source, page_ids: list[int]) -> int:
         "DELETE FROM search_work WHERE page_id = ANY(%s::bigint[]) AND stage <> %s",
         [page_ids, int(Work.Stage.INDEX)],
     )
-    belongings = [(one.related_model._meta.db_table, "page_id") for one in Page._meta.related_objects]
-    for table, column in (*belongings, ("search_page", "id")):
+    for table, column in (*((table, "page_id") for table in _OF_A_PAGE), ("search_page", "id")):
         database.rows(f"DELETE FROM {table} WHERE {column} = ANY(%s::bigint[])", [page_ids])
     source.page_count = source.pages.count()
     source.save(update_fields=["page_count"])
@@ -48,4 +49,4 @@ def sweep_up() -> None:
     learning.forget_removed_sources()
     archives.tidy()
     index.expunge()
-    database.rows("VACUUM search_text, search_delivery, search_page, search_source, search_spelling, indexer_unmasked, indexer_mask")
+    database.rows(f"VACUUM {', '.join(_OF_A_PAGE)}, search_page, search_source, search_spelling")

@@ -17,6 +17,7 @@ urlpatterns = [
     path("sources/<slug:slug>/<int:number>/", page.show, name="page"),
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
     path("", include("portal.accounts.urls")),
+    path("", include("portal.review.urls")),
     path("robots.txt", crawling.robots),
     path("opensearch.xml", crawling.search_description, name="search-description"),
     path("sitemap.xml", crawling.sitemaps),

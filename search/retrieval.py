@@ -96,7 +96,9 @@ def is_partial(answer: Any) -> bool:
 
 
 def limits(filters: Filters, gate: Gate) -> Clause:
-    within: list[Clause] = [{"term": {"rule": gate.rules[0]}} if len(gate.rules) == 1 else {"terms": {"rule": gate.rules}}]
+    within: list[Clause] = [
+        {"term": {"rule": gate.rules[0]}} if len(gate.rules) == 1 else {"terms": {"rule": gate.rules}}
+    ]
     within += [{"term": {name: value}} for name, value in filters.terms.items()]
     if filters.only_undated:
         within.append(_UNDATED)

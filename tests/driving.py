@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
+from django.contrib.auth.models import Group
 from django.core.management import call_command
 from django.test import Client
 
@@ -33,12 +34,14 @@ class Run(NamedTuple):
 
 def empty_the_archive():
     tables = "search_work search_change search_formerslug indexer_receipt_sources indexer_receipt search_text "
+    tables += "indexer_mask indexer_maskact indexer_maskreport indexer_unmasked portal_tally "
     tables += "indexer_upload_sources indexer_upload search_delivery search_page search_source search_collection"
     for table in tables.split():
         database.rows(f"DELETE FROM {table}")
     Equivalence.objects.all().delete()
     learning.start_again()
     User.objects.all().delete()
+    Group.objects.all().delete()
     index.refresh()
     client().delete_by_query(index=index.alias(), body={"query": {"match_all": {}}}, refresh=True)
     for folder in (settings.SCANS_ROOT, settings.UNPACKED_ROOT):

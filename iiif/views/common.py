@@ -12,7 +12,7 @@ from search.query import QueryError
 View = Callable[..., HttpResponse]
 CORS = {
     "Access-Control-Allow-Origin": "*",
-    "Access-Control-Allow-Headers": "*",
+    "Access-Control-Allow-Headers": "*, Authorization",
     "Access-Control-Expose-Headers": "ETag",
 }
 

@@ -22,7 +22,9 @@ _INDEXED = ("year_from", "year_to", "lineage", "title", "kind", "place", "langua
 
 
 @transaction.atomic
-def describe(source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "", is_loading: bool = False) -> bool:
+def describe(
+    source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "", is_loading: bool = False
+) -> bool:
     """Replaces what these origins said, and saves. True if the source has changed for readers.
 
     An origin that is silent this time is remembered: loading again without `--access` opens nothing.

@@ -1,7 +1,7 @@
 """The fields that describe a source, and the words that people use for them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 from indexer.describing import terms
@@ -42,7 +42,7 @@ HELP = {
     "language": "As da, no or sv. Detected if not given.",
     "access": "public (the default), members, staff, or group and a group's name.",
     "opens": "With the access: the day on which it becomes public, as 2050-01-31.",
-    "restricted": "Pages that are closed beyond the source, as “3-7, 12: staff until 2050-01-31; 20: members”, or none.",
+    "restricted": "Pages closed beyond the source, as “3-7, 12: staff until 2050-01-31; 20: members”, or none.",
     "archive": "The archive that holds it.",
     "series": "Its series; nested ones with “ / ” between.",
     "reference": "Its reference in the archive.",

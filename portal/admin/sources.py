@@ -48,7 +48,9 @@ class _SourceForm(forms.ModelForm[Source]):
     def clean_opens(self) -> date | None:
         day: date | None = self.cleaned_data["opens"]
         if day and day <= timezone.now().date() and self.cleaned_data.get("access") != "public":
-            raise forms.ValidationError("That day has come, so the source would be public. Empty it, or give a later one.")
+            raise forms.ValidationError(
+                "That day has come, so the source would be public. Empty it, or give a later one."
+            )
         return day
 
     def clean_restricted(self) -> str:

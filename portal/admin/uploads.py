@@ -13,7 +13,7 @@ from indexer.finding.names import ARCHIVE_SUFFIXES
 from indexer.models import Upload
 from indexer.readers import formats
 from indexer.work import queue
-from portal.admin import access
+from portal.admin import access as access_fields
 from portal.admin.common import StaffAdmin, description_fields
 
 _TEXTS = ("title", "period", "archive", "series", "language")
@@ -21,9 +21,10 @@ _TEXTS = ("title", "period", "archive", "series", "language")
 
 class _UploadForm(forms.ModelForm[Upload]):
     access = forms.ChoiceField(
-        choices=lambda: [("", "As the files or the sheet say, or else public"), *access.choices()], required=False
+        choices=lambda: [("", "As the files or the sheet say, or else public"), *access_fields.choices()],
+        required=False,
     )
-    opens = access.opens_field()
+    opens = access_fields.opens_field()
 
     class Meta:
         model = Upload
@@ -56,7 +57,7 @@ class UploadAdmin(StaffAdmin):
 
     def save_model(self, request: HttpRequest, obj: Upload, form: Any, change: bool) -> None:
         obj.name = obj.file.name or ""
-        given = {name: form.cleaned_data[name] for name in _TEXTS} | {"access": access.chosen(form)}
+        given = {name: form.cleaned_data[name] for name in _TEXTS} | {"access": access_fields.chosen(form)}
         obj.flags = {name: value for name, value in given.items() if value}
         obj.save()
 

@@ -90,18 +90,18 @@ def _act(request: HttpRequest, editor: Editor) -> HttpResponse | None:
     if not (form := _Act(request.POST)).is_valid():
         messages.error(request, "That was not understood, so nothing was done. Give whole numbers, or a few words.")
         return None
-    given = form.cleaned_data
+    given, box = form.cleaned_data, form.box(editor.page)
     if given["state"] != _state(editor.page):
         raise Stale
     match given["act"]:
-        case "box" if not (box := form.box(editor.page)):
-            messages.error(request, "Drag over the scan, or give all four numbers of a box on the page.")
         case "box" if box and given["mask"]:
             editor.move(given["mask"], given["area"] or 0, box)
             messages.success(request, "The mask is moved.")
         case "box" if box:
             editor.draw(box)
             messages.success(request, "The mask is drawn. See that the text hides the same.")
+        case "box":
+            messages.error(request, "Drag over the scan, or give all four numbers of a box on the page.")
         case "words" if places := editor.hide_words(given["words"]):
             messages.success(request, f"The words are hidden in {counted(places, 'place')}.")
         case "words":

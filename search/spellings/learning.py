@@ -103,7 +103,10 @@ def forget_removed_sources() -> None:
 def _holders(forms: list[str], gone: list[int]) -> dict[str, int]:
     elsewhere = {"must_not": {"terms": {"source": gone}}}
     answers = _ask_of_each([(form, elsewhere) for form in forms], size=1, terminate_after=1, sort="source")
-    return {form: int(found["hits"][0]["sort"][0]) if found["hits"] else 0 for form, found in zip(forms, answers, strict=True)}
+    return {
+        form: int(found["hits"][0]["sort"][0]) if found["hits"] else 0
+        for form, found in zip(forms, answers, strict=True)
+    }
 
 
 def recount(forms: Collection[str]) -> None:

@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 from django.contrib.auth.models import Group
+from django.db import connection
 
 from indexer import access
 from indexer.describing import fields, terms
@@ -39,8 +40,10 @@ def seen(browser=None):
 
 def edit(**changes):
     staff, address = reader("staff"), f"/admin/search/source/{Source.objects.get().id}/change/"
-    shown = {name: value or "" for name, value in staff.get(address).context["adminform"].form.initial.items()}
-    return staff.post(address, shown | {f"initial-{name}": value for name, value in shown.items()} | changes, follow=True)
+    shown = {name: value or "" for name, value in staff.get(address).context_data["adminform"].form.initial.items()}
+    return staff.post(
+        address, shown | {f"initial-{name}": value for name, value in shown.items()} | changes, follow=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,7 +81,10 @@ def test_access_that_is_unclear_is_refused(given, cause):
 
 
 def test_several_folders_let_in_no_one_whom_one_keeps_out():
-    assert terms.strictest(["public", "group A until 2050-01-01", "group A until 2060-01-01"]) == "group A until 2060-01-01"
+    assert (
+        terms.strictest(["public", "group A until 2050-01-01", "group A until 2060-01-01"])
+        == "group A until 2060-01-01"
+    )
     assert terms.strictest(["members until 2050-01-01", "group A"]) == "staff"
 
 
@@ -116,6 +122,7 @@ def test_no_closed_page_is_open_for_a_moment_of_its_load(book, monkeypatch):
     monkeypatch.setattr(access, "settle", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         ingest(book, "--restricted", "2")
+    connection.close()  # As when the process dies, which frees its work.
     draining.until_searchable()
     assert seen() == ""
     monkeypatch.undo()
@@ -183,7 +190,9 @@ def test_words_that_a_member_may_not_see_do_not_use_up_the_member_s_limits(book,
 
 
 def test_closed_pages_do_not_sway_the_order_of_open_ones(tmp_path):
-    ingest(files.write(tmp_path / "a", {"1.xml": files.alto("ku ku ku hest"), "2.xml": files.alto("ku hest hest hest")}))
+    ingest(
+        files.write(tmp_path / "a", {"1.xml": files.alto("ku ku ku hest"), "2.xml": files.alto("ku hest hest hest")})
+    )
     orders = []
     for word in ("ku", "hest"):
         closed = {f"{n}.xml": files.alto(f"{word} {n}") for n in range(20)}

@@ -75,7 +75,7 @@ class Planted(NamedTuple):
                 names = re.findall(r"{(\w+)}", pattern)
                 for values in product(*(each[name] for name in names)):
                     address = pattern.format(**dict(zip(names, values, strict=True)))
-                    own = [one for one in queries if "/iiif/" not in address or one[:2] == "?q"]
+                    own = [one for one in queries if "/iiif/" not in address or one[:2] in ("", "?q")]
                     yield from (address + query for query in (own[::3] if len(names) > 1 else own))
         for route in routes():  # The admin's are all alike to an outsider.
             if route.startswith("admin/"):
@@ -139,7 +139,7 @@ def test_an_outsider_finds_no_trace_at_any_address(planted):
     before = {name: walk(browser, addresses) for name, browser in browsers.items()}
     for name, answers in before.items():
         assert {address: found for address, one in answers.items() if (found := traces(planted, address, one))} == {}
-        assert {status for status, _, _ in answers.values()} <= {200, 302, 303, 400, 401, 404, 405}
+        assert {status for status, _, _ in answers.values()} <= {200, 302, 303, 400, 401, 403, 404, 405}
         for address, (status, headers, body) in answers.items():
             assert name != "member" or "private" in dict(headers)["Cache-Control"], address
             if dict(headers).get("Content-Type", "").startswith("image/"):

@@ -7,18 +7,14 @@ from typing import NamedTuple
 
 from indexer.masking import checks
 
-_LOOK_ALIKES = {"0": "OoØøQDÖöU°", "1": "lIi|!Lı][", "2": "Zz", "4": "A", "5": "Ss$§", "6": "Gb", "7": "T?", "8": "B&"}
+_LOOK_ALIKES = {"0": "OoØøQDÖöU", "1": "lIi|!Lı][", "2": "Zz", "4": "A", "5": "Ss$§", "6": "Gb", "7": "T?", "8": "B&"}
 _LOOK_ALIKES["9"] = "gq"
 _AS_DIGITS = str.maketrans({letter: digit for digit, letters in _LOOK_ALIKES.items() for letter in letters})
 DIGIT = f"[0-9{re.escape(''.join(_LOOK_ALIKES.values()))}]"
 DASHES = "-‐‑‒–—−\xad¬⸗=~"
 _MARK = rf"[{DASHES}\s.,:;/'’‘`´·_]"
-_MONTHS = ("jan tam", "feb hel", "mar maa", "apr huh", "mai maj may tou", "jun kes", "jul hei", "aug elo", "sep syy")
-_MONTHS_BY_START = {
-    start: month
-    for month, names in enumerate((*_MONTHS, "okt oct lok", "nov", "des dec jou"), 1)
-    for start in names.split()
-}
+_MONTHS = "jan tam,feb hel,mar maa,apr huh,mai maj may tou,jun kes,jul hei,aug elo,sep syy,okt oct lok,nov,des dec jou"
+_MONTHS_BY_START = {start: month for month, names in enumerate(_MONTHS.split(","), 1) for start in names.split()}
 
 _START = re.compile(rf"(?<![0-9])(?={DIGIT}{{0,3}}{_MARK}?[0-9]){DIGIT}")
 _YEAR = rf"((?:[1lI][89]|2[0O]){DIGIT}{{2}}|{DIGIT}{{2}})(?![0-9])"
@@ -92,8 +88,9 @@ def _dates(text: str, start: int) -> Iterator[_Date]:
     elif iso := _ISO_DATE.match(text, start):
         yield _Date(iso.end(), "".join(iso.groups()), Form.DATED, is_year_first=True)
         yield _Date(iso.end(), "".join(iso.groups()[::-1]), Form.DATED)
-    elif written := _WRITTEN_DATE.match(text, start):
-        number = _MONTHS_BY_START.get(written[2][:3].lower(), 0)
+    elif (written := _WRITTEN_DATE.match(text, start)) and not written[3].isalpha():
+        name = written[2].lower()
+        number = 11 if name.startswith("marras") else _MONTHS_BY_START.get(name[:3], 0)
         digits = f"{digits_of(written[1]):0>2}{number:02}{digits_of(written[3])[-2:]}"
         yield _Date(written.end(), digits, Form.DATED if number else Form.GARBLED)
     if (six := _SIX.match(text, start)) and not (dated and dated.end() == six.end()) and _is_mostly_digits(six[0]):
@@ -134,8 +131,9 @@ def _is_whole(secret: re.Match[str]) -> bool:
     """Not the start of something longer, unless that is a word stuck to its last digit."""
     after = _GOES_ON.match(secret.string, secret.end())
     is_cut = after is not None and (after[0].isdigit() or not secret[0][-1].isdigit())
-    ends_in_a_word = not secret[0][-1].isdigit() and not secret[0][-2].isalnum()
-    return not is_cut and not ends_in_a_word and _is_mostly_digits(secret[0])
+    ends_in_a_word = not any(map(str.isdigit, _GROUP.findall(secret[0])[-1]))
+    is_broken_up = re.search(r"[.,:;/]\s|\s[.,:;/]", secret[0]) is not None
+    return not (is_cut or ends_in_a_word or is_broken_up) and _is_mostly_digits(secret[0])
 
 
 def _is_mostly_digits(text: str) -> bool:

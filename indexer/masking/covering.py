@@ -9,7 +9,7 @@ from search.transcript import ALIGNED, ESTIMATED, Box, Transcript
 
 _NARROW = frozenset(".,:;'’|!()[]/-ijltfrI")
 _MARGIN = 0.2  # of a word's height
-_CUT_MARGIN = 0.45  # of a character's width, where a word is cut
+_CUT_MARGIN = 0.3  # of a character's width, where a word is cut
 _LEAST_SHARE = 0.4  # of a word's height or width, for a drawn box to hide it
 _GRAZE = 0.2  # of a character's width
 
@@ -51,11 +51,16 @@ def _cover(transcript: Transcript, words: list[str], corners: list[list[float]],
     text, (left, top, right, bottom) = words[piece.word], _padded(own)
     if _is_vertical(own, text):
         return left, top, right, bottom
-    cuts, spare = _cuts(own, text), _CUT_MARGIN * (own[2] - own[0]) / len(text)
+    spare = _CUT_MARGIN * (own[2] - own[0]) / len(text)
+    typed, printed = _cuts(own, text, 1), _cuts(own, text, 0.5)
     # A digit that the reading lost may stand just outside the word's box.
-    outer = 2 * spare if len(text) > 2 else 0
-    start = cuts[piece.start] - spare if piece.start else min(left, own[0] - outer)
-    end = cuts[piece.end] + spare if piece.end < len(text) else max(right, own[2] + outer)
+    outer = 3 * spare if len(text) > 2 else 0
+    start, end = min(left, own[0] - outer), max(right, own[2] + outer)
+    # A bare mark at the word's edge is often a table's rule, of any width, so it is no guide to where the digits are.
+    if any(map(str.isalnum, text[: piece.start])):
+        start = min(typed[piece.start], printed[piece.start]) - spare
+    if any(map(str.isalnum, text[piece.end :])):
+        end = max(typed[piece.end], printed[piece.end]) + spare
     return start, top, end, bottom
 
 
@@ -94,7 +99,7 @@ def _in_line(
             continue
         has_digits = any(map(str.isdigit, text))
         if has_digits and not doubt and is_upright and own is not whole_line:
-            cuts = _cuts(own, text)
+            cuts = _cuts(own, text, 0.75)
             hidden = [
                 at
                 for at in range(len(text))
@@ -110,9 +115,9 @@ def _is_vertical(edges: Sequence[float], text: str) -> bool:
     return len(text) > 2 and edges[3] - edges[1] > edges[2] - edges[0]
 
 
-def _cuts(edges: Sequence[float], text: str) -> list[float]:
-    """Where each character begins, and the last ends: midway between a typewriter's spacing and print's."""
-    reach = list(accumulate((0.75 if character in _NARROW else 1 for character in text), initial=0.0))
+def _cuts(edges: Sequence[float], text: str, narrow_width: float) -> list[float]:
+    """Where each character begins, and the last ends. A typewriter has no narrow characters."""
+    reach = list(accumulate((narrow_width if character in _NARROW else 1 for character in text), initial=0.0))
     return [edges[0] + (edges[2] - edges[0]) * one / reach[-1] for one in reach]
 
 

@@ -41,7 +41,7 @@ _WORDS = {
         | bel[øo]b | verdi | saldo | avgift | gebyr | renter? | gjeld | pålydende | inntekt | formue | skatt | areal""",
     Cue.OTHER: rf"""
         (?:[a-z]{{0,8}}(?:konto|giro)|kto|tlf|tel|telefon|mobil|faks|fax|org|organisasjons|foretaks|cvr|kid|isbn
-        |faktura|dagbok|dagb|dbnr|dok|dokument|journal|saks?|gnr|bnr|matr|matrikkel)(?:{_NUMBER})?""",
+        |faktura|[a-z]agbok|dagb|dbnr|dok|dokument|journal|saks?|gnr|bnr|matr|matrikkel)(?:{_NUMBER})?""",
 }
 _LABEL = re.compile(
     r"(?<![^\W\d_])(?:{})(?![^\W\d_]{{2}})(?![^\W\d_](?!\d))".format(

@@ -48,7 +48,8 @@ class Layout:
         left, top, right, bottom = self._boxes[first]
         right = max(right, self._boxes[last][2])
         lower = self._downwards[bisect_left(self._middles, bottom) :]
-        slack = bottom - top
+        # The column of a skewed page drifts away from its heading.
+        slack = (bottom - top) * 0.3 + (self._corners[lower, 1] - top) * 0.015
         lower = lower[(self._corners[lower, 0] < right + slack) & (self._corners[lower, 2] > left - slack)]
         text_rows = 0
         for word in lower.tolist():

@@ -16,6 +16,14 @@ _BEGINS_NUMBER = re.compile(r"\W{0,2}\w{0,2}\d")
 _HALF_A_NUMBER = re.compile(r"\W?(?:\d\d\W?){3}")
 
 
+class Piece(NamedTuple):
+    """Characters to hide, in `transcript.words()[word]`."""
+
+    word: int
+    start: int
+    end: int
+
+
 class Token(NamedTuple):
     gap: str
     text: str
@@ -41,6 +49,18 @@ class Passages:
 
     def word_at(self, offset: int) -> int:
         return self.tokens[self.token_at(offset)].word
+
+    def pieces(self, start: int, end: int) -> tuple[Piece, ...]:
+        """Another reading's characters have no place of their own, so its words are taken whole."""
+        pieces: list[Piece] = []
+        for at in range(self.token_at(start), self.token_at(end - 1) + 1):
+            token, offset = self.tokens[at], self.starts[at]
+            if token.replaces:
+                words = range(token.word, token.word + token.replaces)
+                pieces += [Piece(word, 0, len(self.words[word])) for word in words]
+            else:
+                pieces.append(Piece(token.word, max(start - offset, 0), min(end - offset, len(token.text))))
+        return tuple(pieces)
 
     def _neighbours(self, transcript: Transcript, layout: Layout) -> Iterator[list[Token]]:
         """Tesseract often reads a table column by column, or straight across a cell of two lines."""

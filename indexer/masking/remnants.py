@@ -1,34 +1,68 @@
-"""Finds the secret digits where a label says that a number stands, but no date with a secret part can be made out."""
+"""Finds secret digits by their label alone, where they have no date or too much is misread to make one out."""
 
 import re
+from collections.abc import Iterator
 
 from indexer.masking import candidates, checks
 from indexer.masking.candidates import DASHES, DIGIT
+from indexer.masking.context import Context
+from indexer.masking.labels import Cue
+from indexer.masking.passages import Passages
 from indexer.masking.weighing import UNIT
 
-_WORDS = re.compile(r"[^\s\0█]{1,20}(?: [^\s\0█]{0,2}[0-9][^\s\0█]{0,12}){0,4}")
-_SHORT = re.compile(
-    rf"(?:{DIGIT}{{3}}[ {DASHES}.]?{DIGIT}{{2}}|{DIGIT}{{2}} {DIGIT}{{3}}|[0-9](?: [0-9]){{4}}|{DIGIT}{{3}}[0-9A-Z]"
-    rf"|[0-9][^\s\0█.,/]{{3}}[0-9]|{DIGIT}{{6}})(?![0-9]|[.,/-][0-9])"
+_SIGN = r"[^\s\0█]"
+_FIRST, _LAST = rf"(?:{DIGIT}|\w)", r"[^\W_]"
+_GARBLED = re.compile(
+    rf"(?:{_SIGN}{{5,10}}[ \n]|(?:{_SIGN}{{2,3}} ){{3}}|{_SIGN}{{6,9}}?)({_FIRST}[^\s\0█.,]{{3}}{_LAST})(?!{_LAST})"
 )
-_ALREADY_HIDDEN = re.compile(r"[^█\0a-z]{0,15}█")
+_SHORT = re.compile(
+    rf"(?:{DIGIT}{{3}}[ \n{DASHES}.]{{0,2}}{DIGIT}{{2}}|{DIGIT}{{2}}[ \n]{DIGIT}{{3}}|[0-9](?: [0-9]){{4}}"
+    rf"|[0-9]{{4}} [0-9]\b|[0-9] [0-9]{{4}}|{_LAST}[^\s\0█.,/]{{3}}{_LAST}\b|{DIGIT}{{3}}[0-9A-Z]|{DIGIT}{{6}})"
+    r"(?![0-9]|[.,/-][0-9])"
+)
+_ALREADY_HIDDEN = re.compile(r"\S{0,10}█|(?=(?:\d\W{0,3}){6}|\w{6}).{5,12}\W{0,5}█")
 _ORGANISATION = re.compile(r"[89]\d\d ?\d{3} ?\d{3}(?!\d)")
-_SIGN = re.compile(rf"[^\W_]|{DIGIT}")
+_HOLDING = re.compile(r"(?:\bbr?\W{0,2}nr|bruksnr|bruksnummer)\W{0,3}\d{1,4}\W{0,3}$", re.IGNORECASE)
+_AFTER_MISREAD_LABEL = re.compile(rf"\W{{1,3}}(?:[^\s\0█]{{1,12}}[.:,]\s){{1,2}}({DIGIT}{{5}})(?!\w)")
 
 
-def secret_at(text: str, start: int) -> tuple[int, int] | None:
-    words = _WORDS.match(text, start)
-    if not words or _ALREADY_HIDDEN.match(text, start) or _ORGANISATION.match(text, start):
+def labelled(passages: Passages, context: Context) -> Iterator[tuple[int, int]]:
+    text = passages.text
+    for start, label in context.inline.items():
+        if label.cue is Cue.IDENTITY and (secret := _secret_at(text, start)):
+            # After "bnr. 3", "fnr. 1234" is the number of a leased plot.
+            is_plot = secret[1] - start < 5 and _HOLDING.search(text[max(label.start - 24, 0) : label.start])
+            if not is_plot:
+                yield secret
+    for word, cue in context.columns.items():
+        start = passages.starts[word + 1] - 1 - len(passages.words[word].lstrip("|[(‘'\"_-—."))
+        if cue is Cue.IDENTITY and not context.before(start) and (secret := _secret_at(text, start)):
+            yield secret
+
+
+def after_birth_dates(text: str, context: Context) -> Iterator[tuple[int, int]]:
+    """In "f. 24/8-72, Fint. 12345", what stands between is a label misread."""
+    for start, label in context.inline.items():
+        end = candidates.end_of_date(text, start) if label.cue is Cue.BIRTH else None
+        match = _AFTER_MISREAD_LABEL.match(text, end) if end else None
+        if match and not context.before(match.start(1)) and _digits(match[1]) > 2 and not UNIT.match(text, match.end()):
+            yield match.span(1)
+
+
+def _secret_at(text: str, start: int) -> tuple[int, int] | None:
+    if _ALREADY_HIDDEN.match(text, start) or _ORGANISATION.match(text, start) or candidates.end_of_date(text, start):
         return None
-    if sum(map(str.isdigit, words[0])) < 3 or candidates.end_of_date(text, start):
-        return None
-    signs = [start + sign.start() for sign in _SIGN.finditer(words[0])]
-    if 9 <= len(signs) <= 14 and sum(map(str.isdigit, words[0])) >= 7 and not UNIT.match(text, signs[-1] + 1):
-        return signs[min(6, len(signs) - 5)], signs[-1] + 1
     short = _SHORT.match(text, start)
-    if not short or UNIT.match(text, short.end()):
+    whole = None if short and len(short[0]) == 5 and short[0].isdigit() else _GARBLED.match(text, start)
+    if whole and _digits(whole[0]) > 6 and _digits(whole[1]) > 1 and not UNIT.match(text, whole.end()):
+        return whole.span(1)
+    if not short or _digits(short[0]) < 3 or UNIT.match(text, short.end()):
         return None
     digits = candidates.digits_of(short[0])
     if len(digits) == 6 and (checks.norwegian_kind(digits) or checks.swedish_kind(digits)):
         return None
     return short.span()
+
+
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))

@@ -1,0 +1,62 @@
+"""What the labels and column headings of a page say of each place in its text."""
+
+import re
+
+from indexer.masking import labels
+from indexer.masking.labels import Cue, Label
+from indexer.masking.layout import Layout
+from indexer.masking.passages import BARRIER, NEW_CELL, NEW_LINE, Passages
+
+_MOST_HEADINGS = 60
+_MANY_FIGURES = 60
+_DIGIT = re.compile(r"[0-9█]")
+_VALUE = re.compile(r"\w?[0-9]|█")
+_DATE_AND_AMOUNT = re.compile(
+    r"(\b\d{6}|\d[./-](?:19|20)?\d\d)[ \t|]{1,4}(?:\d{3}(?! \d\d\b)|\d{6}|\d{1,6}[.,](?: ?-|00|\d{3}))(?!\d)"
+)
+
+
+class Context:
+    def __init__(self, passages: Passages, layout: Layout) -> None:
+        self._passages = passages
+        found = labels.find(passages.text)
+        headings = [label for label in found if self._is_heading(label)]
+        self.inline = {label.value: label for label in found if self._leads_to_value(label)}
+        """By where its value begins."""
+        self.columns = self._columns(layout, headings)
+        """By word."""
+        self.names_numbers = any(label.cue is Cue.IDENTITY for label in found)
+        amounts = {passages.word_at(match.end() - 1): match[1] for match in _DATE_AND_AMOUNT.finditer(passages.text)}
+        self.amounts_after_six_digits = sum(map(str.isdigit, amounts.values()))
+        self.lists_amounts = len(amounts) > 2 or any(label.cue is Cue.AMOUNT for label in headings)
+        self.figures = sum(map(bool, map(_DIGIT.search, passages.words)))
+        """How many words have a digit."""
+        self.is_mostly_figures = self.figures >= max(_MANY_FIGURES, len(passages.words) * 0.3)
+
+    def before(self, offset: int) -> Cue | None:
+        return label.cue if (label := self.inline.get(offset)) else None
+
+    def above(self, offset: int) -> Cue | None:
+        return self.columns.get(self._passages.word_at(offset))
+
+    def _ends_line(self, label: Label) -> bool:
+        return not {NEW_LINE, NEW_CELL, BARRIER}.isdisjoint(self._passages.text[label.end : label.value])
+
+    def _is_heading(self, label: Label) -> bool:
+        if self._passages.token_at(label.start) >= len(self._passages.words) or label.end - label.start < 2:
+            return False
+        return self._ends_line(label) or not _VALUE.match(self._passages.text, label.value)
+
+    def _leads_to_value(self, label: Label) -> bool:
+        """A heading such as "Beløp" at the end of its line says nothing of the first number in the next."""
+        return label.cue in (Cue.IDENTITY, Cue.BIRTH) or not self._ends_line(label)
+
+    def _columns(self, layout: Layout, headings: list[Label]) -> dict[int, Cue]:
+        """Of two headings over a word, the nearer counts; of two side by side, that of an identity number."""
+        passages, nearest = self._passages, dict[int, tuple[int, Cue]]()
+        for label in sorted(headings, key=lambda label: label.cue.value)[:_MOST_HEADINGS]:
+            first, last = passages.word_at(label.start), passages.word_at(label.end - 1)
+            for rows, word in enumerate(layout.column_under(first, last, passages.words)):
+                if word not in nearest or rows + 2 < nearest[word][0]:
+                    nearest[word] = rows, label.cue
+        return {word: cue for word, (_, cue) in nearest.items()}

@@ -30,17 +30,18 @@ def believed(claims: list[Claim], context: Context) -> list[Claim]:
         claims = _without_figures(claims, context)
     doubtful = [one for one in claims if one.weight is Weight.DOUBTFUL and not one.is_labelled]
     passing = sum(one.passes for one in doubtful)
-    failing = len(doubtful) - passing
+    failing = sum(one.is_spaced and not one.passes for one in doubtful)
     has_numbers = (known > 0 or passing > 1) and 2 * (known + passing) >= failing
     has_few_faint = sum(one.weight is Weight.FAINT for one in claims) <= 2 * (known + passing)
     is_unsuspected = context.names_numbers or not (failing >= _MANY_FAILING or context.lists_amounts)
     # Where the page's own numbers pass, a column of dates and digits that never do is the journal's numbering.
-    is_journal = failing >= _MANY_FAILING and not passing and any(one.weight is Weight.CERTAIN for one in claims)
+    has_certain = context.has_masks or any(one.weight is Weight.CERTAIN for one in claims)
+    is_journal = failing >= _MANY_FAILING and not passing and has_certain
 
     def is_believed(one: Claim) -> bool:
         if one.weight >= Weight.LIKELY or one.is_labelled:
             return True
-        if one.is_dated and is_journal and not one.passes:
+        if is_journal and one.is_dated and one.is_spaced and not one.passes:
             return False
         if one.weight is Weight.FAINT:
             return has_numbers and has_few_faint

@@ -11,7 +11,7 @@ _LOOK_ALIKES = {"0": "OoØøQDÖöU", "1": "lIi|!Lı][", "2": "Zz", "4": "A", "5
 _LOOK_ALIKES["9"] = "gq"
 _AS_DIGITS = str.maketrans({letter: digit for digit, letters in _LOOK_ALIKES.items() for letter in letters})
 DIGIT = f"[0-9{re.escape(''.join(_LOOK_ALIKES.values()))}]"
-DASHES = "-‐‑‒–—−\xad¬⸗=~"
+DASHES = re.escape("-‐‑‒–—−\xad¬⸗=~")
 _MARK = rf"[{DASHES}\s.,:;/'’‘`´·_]"
 _MONTHS = "jan tam,feb hel,mar maa,apr huh,mai maj may tou,jun kes,jul hei,aug elo,sep syy,okt oct lok,nov,des dec jou"
 _MONTHS_BY_START = {start: month for month, names in enumerate(_MONTHS.split(","), 1) for start in names.split()}
@@ -120,7 +120,11 @@ def _with_secret(text: str, start: int, date: _Date) -> Iterator[Candidate]:
     if date.form is not Form.GARBLED and (end := _FINNISH_END.match(text, date.end)) and _is_mostly_digits(end[1]):
         between, serial, check = text[date.end : end.start(1)], digits_of(end[1][:3]), end[1][-1]
         passes = checks.finnish_check(date.digits + serial) in (check.upper(), digits_of(check))
-        is_marked = check.isupper() or between.strip().isalpha()
+        is_marked = (
+            check.isupper()
+            or (check.isalpha() and between == "-" and not digits_of(check))
+            or between.strip().isalpha()
+        )
         if (between.strip() and checks.is_day_first(date.digits) and (passes or is_marked)) or (passes and is_marked):
             yield Candidate(
                 start, end.span(1), date.digits, date.form, between, (serial + check,), checks.FINNISH, passes

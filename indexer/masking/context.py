@@ -10,6 +10,7 @@ from indexer.masking.passages import BARRIER, NEW_CELL, NEW_LINE, Passages
 _MOST_HEADINGS = 60
 _MANY_FIGURES = 60
 _DIGIT = re.compile(r"[0-9█]")
+_PROSE = re.compile(r"[0-9█]{2}|[a-zæøå], |\b(?:for|av|stor) $")
 _VALUE = re.compile(r"\w?[0-9]|█")
 _DATE_AND_AMOUNT = re.compile(
     r"(\b\d{6}|\d[./-](?:19|20)?\d\d)[ \t|]{1,4}(?:\d{3}(?! \d\d\b)|\d{6}|\d{1,6}[.,](?: ?-|00|\d{3}))(?!\d)"
@@ -25,6 +26,7 @@ class Context:
         """By where its value begins."""
         self.columns = self._columns(layout, headings)
         """By word."""
+        self.has_masks = "█" in passages.text
         self.names_numbers = any(label.cue is Cue.IDENTITY for label in found)
         amounts = {passages.word_at(match.end() - 1): match[1] for match in _DATE_AND_AMOUNT.finditer(passages.text)}
         self.amounts_after_six_digits = sum(map(str.isdigit, amounts.values()))
@@ -43,9 +45,15 @@ class Context:
         return not {NEW_LINE, NEW_CELL, BARRIER}.isdisjoint(self._passages.text[label.end : label.value])
 
     def _is_heading(self, label: Label) -> bool:
-        if self._passages.token_at(label.start) >= len(self._passages.words) or label.end - label.start < 2:
+        token = self._passages.token_at(label.start)
+        if token >= len(self._passages.words) or label.end - label.start < 2 or label.cue is Cue.EVENT:
             return False
-        return self._ends_line(label) or not _VALUE.match(self._passages.text, label.value)
+        has_value = _VALUE.match(self._passages.text, label.value) is not None
+        if has_value and not self._ends_line(label):
+            return False
+        # In prose, a label may happen to end a line.
+        before = re.split("[\n\t\0]", self._passages.text[max(label.start - 60, 0) : label.start])[-1]
+        return not _PROSE.search(before) or (label.cue is Cue.IDENTITY and not has_value)
 
     def _leads_to_value(self, label: Label) -> bool:
         """A heading such as "Beløp" at the end of its line says nothing of the first number in the next."""

@@ -14,6 +14,7 @@ class Cue(Enum):
     BIRTH = auto()
     AMOUNT = auto()
     OTHER = auto()
+    EVENT = auto()  # What follows is the date of something other than a birth.
 
 
 class Label(NamedTuple):
@@ -42,6 +43,7 @@ _WORDS = {
     Cue.OTHER: rf"""
         (?:[a-z]{{0,8}}(?:konto|giro)|kto|tlf|tel|telefon|mobil|faks|fax|org|organisasjons|foretaks|cvr|kid|isbn
         |faktura|[a-z]agbok|dagb|dbnr|dok|dokument|journal|saks?|gnr|bnr|matr|matrikkel)(?:{_NUMBER})?""",
+    Cue.EVENT: r"tinglyst | dagbokført | datert | betalt | forfall | [a-z]{0,8}(?:skj[øo]te|obligasjon|kontrakt)",
 }
 _LABEL = re.compile(
     r"(?<![^\W\d_])(?:{})(?![^\W\d_]{{2}})(?![^\W\d_](?!\d))".format(
@@ -58,7 +60,7 @@ _OFTEN_MISREAD = ("fødselsnummer", "personnummer", "henkilötunnus", "fødselsn
 
 
 def find(text: str) -> list[Label]:
-    """Where two lead to the same place, as in "f.nr./org.nr.", the later in the list counts."""
+    """Where two lead to the same place, as in "f.nr./org.nr.", the identity number's comes last."""
     spans = [(Cue[match.lastgroup or ""], *match.span()) for match in _LABEL.finditer(text)]
     known = {start for _, start, _ in spans}
     spans += [(Cue.IDENTITY, start, end) for start, end in _misread(text) if start not in known]

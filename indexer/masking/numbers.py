@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from indexer.masking import candidates, checks, remnants
 from indexer.masking.believing import Claim, believed
@@ -21,6 +24,7 @@ _WORTH_READING = re.compile(
     rf"[0-9](?:(?:{DIGIT}|\W{{1,3}}[0-9]){{4}}|(?<={DIGIT}.){DIGIT}{{3}}|(?<={DIGIT}{{2}}.){DIGIT}{{2}}|\d?\w\d\d\w"
     r"|(?:(?<=[rR]\W\W.)|(?<=(?:PR|pr|nr) .)|(?<=(?:mer|nus|etu)\W.)|(?<=(?:nus|etu)\W\W.))\w{3})"
 )
+_MOST_ROUNDS = 3
 
 
 class Found(NamedTuple):
@@ -36,11 +40,28 @@ def find(transcript: Transcript) -> list[Found]:
     readings = [*transcript.lines, *[span.value for span in transcript.details.alternatives]]
     if not _WORTH_READING.search(" ".join(readings)):
         return []
+    found: list[Found] = []
+    # Hiding one number can free its neighbour from a wrong pairing, and what is hidden must give nothing more.
+    for _ in range(_MOST_ROUNDS):
+        if not (more := _one_round(transcript)):
+            break
+        found += more
+        transcript = _hidden(transcript, more)
+    return sorted(found, key=lambda one: one.pieces)
+
+
+def _hidden(transcript: Transcript, found: list[Found]) -> Transcript:
+    words = transcript.words()
+    for word, start, end in (piece for one in found for piece in one.pieces):
+        words[word] = words[word][:start] + "█" * (end - start) + words[word][end:]
+    return replace(transcript, lines=[" ".join(words[start:end]) for start, end in pairwise(transcript.starts)])
+
+
+def _one_round(transcript: Transcript) -> list[Found]:
     layout = Layout(transcript)
     passages = Passages(transcript, layout)
     context = Context(passages, layout)
     claims = believed([*_with_dates(passages, context), *_without_dates(passages, context)], context)
-    claims.sort(key=lambda one: one.secret)
     return [Found(one.kind, one.secret, one.is_labelled, one.is_labelled or one.passes) for one in claims]
 
 
@@ -48,7 +69,7 @@ def _with_dates(passages: Passages, context: Context) -> Iterator[Claim]:
     for one in candidates.find(passages.text):
         start, end = one.secret
         before_date, over_secret = context.before(one.start) or context.above(one.start), context.above(start)
-        if weight := weigh(passages.text, one, before_date, over_secret):
+        if passages.is_news(one.start, end) and (weight := weigh(passages.text, one, before_date, over_secret)):
             secret, date = passages.pieces(start, end), passages.pieces(one.start, start - len(one.gap))
             yield Claim(
                 one.kind or checks.UNKNOWN,
@@ -63,7 +84,7 @@ def _with_dates(passages: Passages, context: Context) -> Iterator[Claim]:
 
 
 def _without_dates(passages: Passages, context: Context) -> Iterator[Claim]:
-    for secret in remnants.labelled(passages, context):
-        yield Claim(checks.UNKNOWN, passages.pieces(*secret), Weight.DOUBTFUL, is_labelled=True)
-    for secret in remnants.after_birth_dates(passages.text, context):
-        yield Claim(checks.UNKNOWN, passages.pieces(*secret), Weight.LIKELY, is_labelled=False)
+    for start, end, cue in remnants.find(passages, context):
+        if passages.is_news(start, end):
+            weight = Weight.LIKELY if cue is Cue.BIRTH else Weight.DOUBTFUL
+            yield Claim(checks.UNKNOWN, passages.pieces(start, end), weight, is_labelled=cue is Cue.IDENTITY)

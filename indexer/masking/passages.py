@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from indexer.masking.layout import Layout
@@ -11,9 +11,10 @@ from search.transcript import STARTS_ROW, Span, Transcript
 
 # What stands between two words, if not a space.
 NEW_LINE, NEW_CELL, BARRIER = "\n", "\t", "\0"
-_CONTEXT = 7
+_WORDS_BEFORE, _WORDS_AFTER = 6, 4
 _BEGINS_NUMBER = re.compile(r"\W{0,2}\w{0,2}\d")
-_HALF_A_NUMBER = re.compile(r"\W?(?:\d\d\W?){3}")
+_SECRET = re.compile(r"\W?[0-9█]{3,5}\W*$")
+_DATE = re.compile(r"\W?(?:\d\d\W?){3}")
 
 
 class Piece(NamedTuple):
@@ -32,6 +33,10 @@ class Token(NamedTuple):
     """For another reading, how many words it stands for."""
 
 
+_Seamed = tuple[list[Token], list[Token]]
+"""What comes before and after the place where a passage leaves the reading order."""
+
+
 class Passages:
     """The reading order comes first, so a word's number is also its token's."""
 
@@ -39,7 +44,10 @@ class Passages:
         self.words = transcript.words()
         self._in_order = _in_order(transcript, self.words)
         self.tokens = list(self._in_order)
-        for first, *rest in (*self._neighbours(transcript, layout), *self._readings(transcript.details.alternatives)):
+        self._seams: list[int] = []
+        for before, after in (*self._neighbours(transcript, layout), *self._readings(transcript.details.alternatives)):
+            first, *rest = before + after
+            self._seams += [len(self.tokens) + len(before)] * (1 + len(rest))
             self.tokens += [first._replace(gap=BARRIER), *rest]
         self.text = "".join([token.gap + token.text for token in self.tokens])
         self.starts = list(accumulate([len(token.text) + 1 for token in self.tokens], initial=1))
@@ -49,6 +57,14 @@ class Passages:
 
     def word_at(self, offset: int) -> int:
         return self.tokens[self.token_at(offset)].word
+
+    def is_news(self, start: int, end: int) -> bool:
+        """Away from its seam, a passage only repeats the reading order, and with less around it to judge by."""
+        first = self.token_at(start)
+        if first < len(self.words):
+            return True
+        seam = self._seams[first - len(self.words)]
+        return first <= seam + 1 and self.token_at(end - 1) >= seam
 
     def pieces(self, start: int, end: int) -> tuple[Piece, ...]:
         """Another reading's characters have no place of their own, so its words are taken whole."""
@@ -62,19 +78,20 @@ class Passages:
                 pieces.append(Piece(token.word, max(start - offset, 0), min(end - offset, len(token.text))))
         return tuple(pieces)
 
-    def _neighbours(self, transcript: Transcript, layout: Layout) -> Iterator[list[Token]]:
+    def _neighbours(self, transcript: Transcript, layout: Layout) -> Iterator[_Seamed]:
         """Tesseract often reads a table column by column, or straight across a cell of two lines."""
         for word in transcript.starts[:-1]:
             if _BEGINS_NUMBER.match(self.words[word]) and (left := layout.left_of(word)) is not None:
                 yield self._joined(left, NEW_CELL, word)
-        for word, text in enumerate(self.words):
-            if _HALF_A_NUMBER.fullmatch(text) and (below := layout.below(word)) not in (None, word + 1):
-                yield self._joined(word, NEW_LINE, below or 0)
+        for word, (token, following) in enumerate(pairwise([*self._in_order, Token(BARRIER, "", 0)])):
+            goes_on = following.gap == " " and _SECRET.match(following.text)
+            if _DATE.fullmatch(token.text) and not goes_on and (below := layout.below(word)) and below != word + 1:
+                yield self._joined(word, NEW_LINE, below)
 
-    def _joined(self, before: int, gap: str, after: int) -> list[Token]:
-        return [*self._up_to(before + 1), self._in_order[after]._replace(gap=gap), *self._from(after + 1)]
+    def _joined(self, before: int, gap: str, after: int) -> _Seamed:
+        return self._up_to(before + 1), [self._in_order[after]._replace(gap=gap), *self._from(after + 1)]
 
-    def _readings(self, spans: Sequence[Span]) -> Iterator[list[Token]]:
+    def _readings(self, spans: Sequence[Span]) -> Iterator[_Seamed]:
         spans = [
             span
             for span in spans
@@ -82,19 +99,19 @@ class Passages:
         ]
         by_word = {span.word: span for span in reversed(spans)}
         for span in spans:
-            passage, end = self._up_to(span.word) + self._read_as(span), span.word + span.count
-            yield passage + self._from(end)
+            before, end = self._up_to(span.word), span.word + span.count
+            yield before, self._read_as(span) + self._from(end)
             if following := by_word.get(end):
-                yield passage + self._read_as(following) + self._from(end + following.count)
+                yield before, self._read_as(span) + self._read_as(following) + self._from(end + following.count)
 
     def _read_as(self, span: Span) -> list[Token]:
         return [Token(self._in_order[span.word].gap, " ".join(span.value.split()), span.word, span.count)]
 
     def _up_to(self, end: int) -> list[Token]:
-        return self._in_order[max(end - _CONTEXT, 0) : end]
+        return self._in_order[max(end - _WORDS_BEFORE, 0) : end]
 
     def _from(self, start: int) -> list[Token]:
-        return self._in_order[start : start + _CONTEXT]
+        return self._in_order[start : start + _WORDS_AFTER]
 
 
 def _in_order(transcript: Transcript, words: list[str]) -> list[Token]:

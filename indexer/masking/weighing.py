@@ -31,6 +31,7 @@ def weigh(text: str, one: Candidate, before_date: Cue | None, over_secret: Cue |
     size, written = sum(map(len, one.groups)), text[one.start : one.secret[1]]
     is_tidy = len(one.groups) == 1 or [*map(len, one.groups)] == [3, 2]
     is_amount = over_secret in (Cue.AMOUNT, Cue.OTHER) or UNIT.match(text, one.secret[1]) is not None
+    is_amount &= not (one.form is Form.COMPACT and size == 5 and one.gap == "-")
     if _is_something_else(text, one, written):
         return Weight.NONE
     # Ten digits pass one time in ten, however they are cut.
@@ -49,9 +50,11 @@ def weigh(text: str, one: Candidate, before_date: Cue | None, over_secret: Cue |
     is_other = is_amount or before_date in (Cue.AMOUNT, Cue.OTHER)
     if size == 5 and one.passes:
         return _passing_norwegian(one, written, is_tidy=is_tidy, is_other=is_other)
+    if before_date is Cue.EVENT and one.form is Form.DATED:
+        return Weight.NONE
     if size == 4 and one.kind and len(one.groups) == 1:
         return _ten_digits(one, is_other=is_other)
-    return _failing_norwegian(one) if is_tidy and size > 4 and not is_other else Weight.NONE
+    return _failing_norwegian(one, written) if is_tidy and size > 4 and not is_other else Weight.NONE
 
 
 def _is_round(one: Candidate) -> bool:
@@ -69,7 +72,9 @@ def _is_something_else(text: str, one: Candidate, written: str) -> bool:
     if one.form in (Form.DATED, Form.GARBLED) and not one.gap:
         return True
     size = sum(map(len, one.groups))
-    if one.form is Form.GARBLED and len(one.date) != 6 and "\n" in one.gap and size != 5:
+    if one.form is Form.SCATTERED and not one.passes and re.match(r"\w{5}\W|.*\s[|!]\s.*\w\s", written):
+        return True
+    if one.form is Form.GARBLED and len(one.date) == 5 and "\n" in one.gap:
         return True
     if size == 5 and (one.passes or len(one.groups) == 1):
         return False
@@ -109,14 +114,17 @@ def _passing_norwegian(one: Candidate, written: str, *, is_tidy: bool, is_other:
     return Weight.DOUBTFUL if len(parts) in (3, 11) or one.form is Form.COMPACT else Weight.FAINT
 
 
-def _failing_norwegian(one: Candidate) -> Weight:
+def _failing_norwegian(one: Candidate, written: str) -> Weight:
     number = one.date + "".join(one.groups)
-    if (_is_round(one) and one.gap) or (one.form is Form.SCATTERED and not (one.gap and one.kind)):
-        return Weight.NONE
+    if one.form is Form.SCATTERED and not (one.gap and one.kind):
+        return Weight.DOUBTFUL if one.kind and re.fullmatch(r"\w+\W?\n\w+", written) else Weight.NONE
+    if _is_round(one) and one.gap:
+        is_plain = one.form is Form.COMPACT and one.kind == checks.NORWEGIAN and not number.endswith("000")
+        return Weight.DOUBTFUL if is_plain else Weight.NONE
     if len(number) == 12:
-        return (
-            Weight.DOUBTFUL if one.form is not Form.DATED and checks.is_norwegian_with_a_stray(number) else Weight.NONE
-        )
+        if one.form is not Form.DATED and checks.is_norwegian_with_a_stray(number):
+            return Weight.DOUBTFUL
+        return Weight.FAINT if one.kind and not one.gap else Weight.NONE
     if one.form is Form.COMPACT and one.kind:
         return Weight.DOUBTFUL if "\n" in one.gap or one.kind == checks.H_NUMBER else Weight.LIKELY
     if one.form is Form.COMPACT:
@@ -128,7 +136,7 @@ def _failing_norwegian(one: Candidate) -> Weight:
 
 def _ten_digits(one: Candidate, *, is_other: bool) -> Weight:
     """One check digit, which not every number obeys, says little: the hyphen says more."""
-    is_joined = any(mark in DASHES + "+" for mark in one.gap) or (one.kind == checks.FINNISH and one.gap != " ")
+    is_joined = re.search(f"[{DASHES}+]", one.gap) or (one.kind == checks.FINNISH and one.gap != " ")
     if one.form is Form.COMPACT and is_joined:
         return Weight.CERTAIN if one.passes and not is_other else Weight.NONE if is_other else Weight.LIKELY
     if is_other or _is_round(one):

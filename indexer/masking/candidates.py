@@ -17,7 +17,8 @@ _MONTHS = "jan tam,feb hel,mar maa,apr huh,mai maj may tou,jun kes,jul hei,aug e
 _MONTHS_BY_START = {start: month for month, names in enumerate(_MONTHS.split(","), 1) for start in names.split()}
 
 _START = re.compile(rf"(?<![0-9])(?={DIGIT}{{0,3}}{_MARK}?[0-9]){DIGIT}")
-_YEAR = rf"((?:[1lI][89]|2[0O]){DIGIT}{{2}}|{DIGIT}{{2}})(?![0-9])"
+# Not letters alone, or "april" and "oktober" would hold a year.
+_YEAR = rf"(?=.?[0-9])((?:[1lI][89]|2[0O]){DIGIT}{{2}}|{DIGIT}{{2}})(?![0-9])"
 _NUMERIC_DATE = re.compile(rf"({DIGIT}{{1,2}}){_MARK}{{1,3}}({DIGIT}{{1,2}}){_MARK}{{1,3}}{_YEAR}")
 _WRITTEN_DATE = re.compile(
     rf"({DIGIT}{{1,2}})(?:de|te|:e)?{_MARK}{{0,3}}([^\W\d_][\w|!]{{2,11}}?){_MARK}{{0,3}}{_YEAR}"
@@ -88,7 +89,7 @@ def _dates(text: str, start: int) -> Iterator[_Date]:
     elif iso := _ISO_DATE.match(text, start):
         yield _Date(iso.end(), "".join(iso.groups()), Form.DATED, is_year_first=True)
         yield _Date(iso.end(), "".join(iso.groups()[::-1]), Form.DATED)
-    elif (written := _WRITTEN_DATE.match(text, start)) and not written[3].isalpha():
+    elif written := _WRITTEN_DATE.match(text, start):
         name = written[2].lower()
         number = 11 if name.startswith("marras") else _MONTHS_BY_START.get(name[:3], 0)
         digits = f"{digits_of(written[1]):0>2}{number:02}{digits_of(written[3])[-2:]}"

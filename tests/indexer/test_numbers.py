@@ -162,6 +162,34 @@ def test_says_what_it_found(text, kind, is_labelled, is_sure):
     assert (found.kind, found.is_labelled, found.is_sure) == (kind, is_labelled, is_sure)
 
 
+@pytest.mark.parametrize(
+    "month",
+    [
+        "januar",
+        "februar",
+        "mars",
+        "marts",
+        "april",
+        "mai",
+        "maj",
+        "juni",
+        "juli",
+        "august",
+        "augusti",
+        "september",
+        "oktober",
+        "okt.",
+        "november",
+        "desember",
+        "december",
+        "tammikuuta",
+        "marraskuuta",
+    ],
+)
+def test_every_month_is_read_to_its_end(month):
+    assert hidden(transcript(files.alto(f"f. 13. {month} 1908 12345"))) == f"f. 13. {month} 1908 █████"
+
+
 def test_a_heading_labels_its_own_column_of_cells():
     page = transcript(files.page_of(files.table(["Personnr.", "Navn", "Beløp"], ["12345", "Ola", "23456"])))
     assert hidden(page).split()[3:] == ["█████", "Ola", "23456"]

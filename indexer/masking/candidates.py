@@ -7,21 +7,18 @@ from typing import NamedTuple
 
 from indexer.masking import checks
 
-_LOOK_ALIKES = {"0": "OoØøQDÖöU°", "1": "lIi|!Lı][", "2": "Zz", "4": "A", "5": "Ss$§", "6": "Gb", "7": "T?", "8": "B&"}
+_LOOK_ALIKES = {"0": "OoØøQDÖöU", "1": "lIi|!Lı][", "2": "Zz", "4": "A", "5": "Ss$§", "6": "Gb", "7": "T?", "8": "B&"}
 _LOOK_ALIKES["9"] = "gq"
 _AS_DIGITS = str.maketrans({letter: digit for digit, letters in _LOOK_ALIKES.items() for letter in letters})
 DIGIT = f"[0-9{re.escape(''.join(_LOOK_ALIKES.values()))}]"
-DASHES = "-‐‑‒–—−\xad¬⸗=~"
+DASHES = re.escape("-‐‑‒–—−\xad¬⸗=~")
 _MARK = rf"[{DASHES}\s.,:;/'’‘`´·_]"
-_MONTHS = ("jan tam", "feb hel", "mar maa", "apr huh", "mai maj may tou", "jun kes", "jul hei", "aug elo", "sep syy")
-_MONTHS_BY_START = {
-    start: month
-    for month, names in enumerate((*_MONTHS, "okt oct lok", "nov", "des dec jou"), 1)
-    for start in names.split()
-}
+_MONTHS = "jan tam,feb hel,mar maa,apr huh,mai maj may tou,jun kes,jul hei,aug elo,sep syy,okt oct lok,nov,des dec jou"
+_MONTHS_BY_START = {start: month for month, names in enumerate(_MONTHS.split(","), 1) for start in names.split()}
 
 _START = re.compile(rf"(?<![0-9])(?={DIGIT}{{0,3}}{_MARK}?[0-9]){DIGIT}")
-_YEAR = rf"((?:[1lI][89]|2[0O]){DIGIT}{{2}}|{DIGIT}{{2}})(?![0-9])"
+# Not letters alone, or "april" and "oktober" would hold a year.
+_YEAR = rf"(?=.?[0-9])((?:[1lI][89]|2[0O]){DIGIT}{{2}}|{DIGIT}{{2}})(?![0-9])"
 _NUMERIC_DATE = re.compile(rf"({DIGIT}{{1,2}}){_MARK}{{1,3}}({DIGIT}{{1,2}}){_MARK}{{1,3}}{_YEAR}")
 _WRITTEN_DATE = re.compile(
     rf"({DIGIT}{{1,2}})(?:de|te|:e)?{_MARK}{{0,3}}([^\W\d_][\w|!]{{2,11}}?){_MARK}{{0,3}}{_YEAR}"
@@ -93,7 +90,8 @@ def _dates(text: str, start: int) -> Iterator[_Date]:
         yield _Date(iso.end(), "".join(iso.groups()), Form.DATED, is_year_first=True)
         yield _Date(iso.end(), "".join(iso.groups()[::-1]), Form.DATED)
     elif written := _WRITTEN_DATE.match(text, start):
-        number = _MONTHS_BY_START.get(written[2][:3].lower(), 0)
+        name = written[2].lower()
+        number = 11 if name.startswith("marras") else _MONTHS_BY_START.get(name[:3], 0)
         digits = f"{digits_of(written[1]):0>2}{number:02}{digits_of(written[3])[-2:]}"
         yield _Date(written.end(), digits, Form.DATED if number else Form.GARBLED)
     if (six := _SIX.match(text, start)) and not (dated and dated.end() == six.end()) and _is_mostly_digits(six[0]):
@@ -123,7 +121,11 @@ def _with_secret(text: str, start: int, date: _Date) -> Iterator[Candidate]:
     if date.form is not Form.GARBLED and (end := _FINNISH_END.match(text, date.end)) and _is_mostly_digits(end[1]):
         between, serial, check = text[date.end : end.start(1)], digits_of(end[1][:3]), end[1][-1]
         passes = checks.finnish_check(date.digits + serial) in (check.upper(), digits_of(check))
-        is_marked = check.isupper() or between.strip().isalpha()
+        is_marked = (
+            check.isupper()
+            or (check.isalpha() and between == "-" and not digits_of(check))
+            or between.strip().isalpha()
+        )
         if (between.strip() and checks.is_day_first(date.digits) and (passes or is_marked)) or (passes and is_marked):
             yield Candidate(
                 start, end.span(1), date.digits, date.form, between, (serial + check,), checks.FINNISH, passes
@@ -134,8 +136,9 @@ def _is_whole(secret: re.Match[str]) -> bool:
     """Not the start of something longer, unless that is a word stuck to its last digit."""
     after = _GOES_ON.match(secret.string, secret.end())
     is_cut = after is not None and (after[0].isdigit() or not secret[0][-1].isdigit())
-    ends_in_a_word = not secret[0][-1].isdigit() and not secret[0][-2].isalnum()
-    return not is_cut and not ends_in_a_word and _is_mostly_digits(secret[0])
+    ends_in_a_word = not any(map(str.isdigit, _GROUP.findall(secret[0])[-1]))
+    is_broken_up = re.search(r"[.,:;/]\s|\s[.,:;/]", secret[0]) is not None
+    return not (is_cut or ends_in_a_word or is_broken_up) and _is_mostly_digits(secret[0])
 
 
 def _is_mostly_digits(text: str) -> bool:

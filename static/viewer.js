@@ -91,6 +91,7 @@
     showHit(number, immediately) {
       const { viewport } = this.viewer;
       const [all, first] = this.around(`[data-hit="${number}"]`);
+      if (!all && this.page.width / this.page.height > viewport.getAspectRatio()) return viewport.goHome(true);
       if (!all) return viewport.fitBounds(new OpenSeadragon.Rect(0, 0, this.page.width, 1), true).applyConstraints(true);
       const readable = this.readableWidth(first);
       const needed = Math.max(all.width, all.height * viewport.getAspectRatio()) * 1.1;

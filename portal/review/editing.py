@@ -15,7 +15,7 @@ from iiif.scans import Scan
 from indexer.masking import keeping
 from indexer.masking.acts import Editor, Stale
 from indexer.masking.fitting import Fitting
-from indexer.models import MaskAct
+from indexer.models import Mask, MaskAct
 from indexer.report import counted
 from portal.review import listing
 from portal.review.guard import for_staff
@@ -23,7 +23,7 @@ from portal.views import transcription
 from search import packing
 from search.gate import reader_of
 from search.models import Page, serves_its_scan
-from search.transcript import Box
+from search.transcript import Box, Transcript
 
 _IMAGE_WIDTH = 2600
 _SIDES = ("x", "y", "width", "height")
@@ -66,7 +66,7 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
         "page": page,
         "state": _state(page),
         "is_original": is_original,
-        "masks": [(mask, fitting.boxes(mask)) for mask in page.masks.order_by("id")],
+        "masks": [(mask, fitting.boxes(mask), _words_at(mask, transcript)) for mask in page.masks.order_by("id")],
         "reports": list(page.mask_reports.filter(is_open=True).order_by("id")),
         "acts": MaskAct.objects.filter(page_id=page.id).order_by("-id")[:20],
         "text": transcription.as_html(transcript, [], None),
@@ -78,6 +78,15 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
     elif scan := Scan.of(page):
         context["image"] = scan.whole(transcript.canvas, _IMAGE_WIDTH)
     return render(request, "review/page.html", context)
+
+
+def _words_at(mask: Mask, transcript: Transcript) -> str:
+    """Its first word and the two before, as the transcript has them, to tell it from the others."""
+    for line_id, place, *_ in mask.anchors[:1]:
+        for line, text in zip(transcript.details.line_ids, transcript.lines, strict=True):
+            if line == line_id:
+                return " ".join(text.split()[max(place - 2, 0) : place + 1])
+    return ""
 
 
 def _state(page: Page) -> str:

@@ -17,6 +17,7 @@ from search import changes, folding, periods
 from search.models import Collection, FormerSlug, Source, Work
 
 _PLAIN_FIELDS = ("reference", "creator", "place", "language", "kind", "rights", "credit", "note")
+_CLOSING = ("access", "restricted")
 _SHOWN = ("slug", "title", "period", "rule_id", "lineage", *_PLAIN_FIELDS)
 _INDEXED = ("year_from", "year_to", "lineage", "title", "kind", "place", "language")
 
@@ -77,9 +78,12 @@ def describe(
 
 
 def combined(source: Source, descriptions: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    """Flags add up from load to load, as nobody repeats them all."""
-    flags = source.descriptions.get("flags", {}) | descriptions.get("flags", {})
-    return {**source.descriptions, **descriptions, "flags": flags}
+    """Flags add up from load to load, as nobody repeats them all. So does access: leaving it out opens nothing."""
+    said = {"flags": {}, **source.descriptions}
+    for origin, given in descriptions.items():
+        kept = {name: value for name, value in said.get(origin, {}).items() if origin == "flags" or name in _CLOSING}
+        said[origin] = kept | given
+    return said
 
 
 def free_slug(name: str, *models: type[Model]) -> str:

@@ -200,3 +200,18 @@ def test_closed_pages_do_not_sway_the_order_of_open_ones(tmp_path):
         index.expunge()
         orders.append([one["page"] for one in search("ku OR hest", exact=1)["results"]])
     assert orders[0] == orders[1]
+
+
+@pytest.mark.parametrize(("column", "value", "left"), [("restricted", "2-3", "145"), ("access", "staff", "")])
+def test_a_later_sheet_that_says_nothing_of_access_opens_nothing(book, tmp_path, column, value, left):
+    files.write(book, {"source.toml": 'access = "public"'})
+    files.write(tmp_path, {"a.csv": f"folder,{column}\nbok,{value}", "b.csv": "folder,title\nbok,Journal"})
+    for sheet in ("a.csv", "b.csv"):
+        ingest(book, "--sheet", tmp_path / sheet)
+        assert seen() == left
+
+
+def test_a_source_toml_that_no_longer_names_pages_frees_none(book):
+    for text, left in (('restricted = "2"', "1345"), ('title = "Journal"', "1345"), ('restricted = "none"', "12345")):
+        ingest(files.write(book, {"source.toml": text}))
+        assert seen() == left

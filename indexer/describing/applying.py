@@ -24,15 +24,22 @@ _INDEXED = ("year_from", "year_to", "lineage", "title", "kind", "place", "langua
 
 @transaction.atomic
 def describe(
-    source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "", is_loading: bool = False
+    source: Source,
+    descriptions: dict[str, dict[str, str]],
+    *,
+    slug: str = "",
+    is_loading: bool = False,
+    names_pages: bool = False,
 ) -> bool:
     """Replaces what these origins said, and saves. True if the source has changed for readers.
 
     An origin that is silent this time is remembered: loading again without `--access` opens nothing.
     `is_loading`: the pages' numbers may be about to change, so none is freed by its number yet.
+    `names_pages`: the ranges are read even if their text is the same, as pages may have moved since it was given.
     """
     if source.pk:
         source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+    ranges_before = fields.merged(source.descriptions).get("restricted", "")
     before = {name: getattr(source, name) for name in (*_SHOWN, *_INDEXED)}
     if source.pk and source.descriptions != combined(source, descriptions):
         Receipt.objects.filter(sources=source).delete()
@@ -58,7 +65,9 @@ def describe(
     if is_new or "slug" in changed:
         FormerSlug.objects.filter(slug=source.slug).delete()
     ranges = described.get("restricted", "")
-    if not is_new and ranges != source.restricted and access.restrict(source, ranges, only_closes=is_loading):
+    # Ranges that were given before and are not applied yet belong to a load that has not ended.
+    is_due = names_pages or ranges != (source.restricted if is_loading else ranges_before)
+    if not is_new and is_due and access.restrict(source, ranges, only_closes=is_loading):
         changed.add("restricted")
     if is_new or not changed:
         return False

@@ -93,10 +93,8 @@ class SourceAdmin(StaffAdmin):
         edits = {name: form.cleaned_data[name] for name in form.changed_data if name != "opens"}
         if {"access", "opens"}.intersection(form.changed_data):
             edits["access"] = access_fields.chosen(form)
-        if "restricted" in edits:  # Pages may have moved since the same numbers were last given.
-            Source.objects.filter(id=obj.id).update(restricted="")
         said = {name: value for name, value in (obj.descriptions.get("admin", {}) | edits).items() if value}
-        applying.describe(obj, {"admin": said}, slug=edits.get("slug", ""))
+        applying.describe(obj, {"admin": said}, slug=edits.get("slug", ""), names_pages="restricted" in edits)
         if remark := access.open_elsewhere(obj):
             self.message_user(request, f"{obj}: {remark}.", messages.WARNING)
 

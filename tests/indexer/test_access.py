@@ -215,3 +215,25 @@ def test_a_source_toml_that_no_longer_names_pages_frees_none(book):
     for text, left in (('restricted = "2"', "1345"), ('title = "Journal"', "1345"), ('restricted = "none"', "12345")):
         ingest(files.write(book, {"source.toml": text}))
         assert seen() == left
+
+
+def test_an_edit_before_a_load_has_ended_does_not_read_its_page_numbers_too_soon(book, monkeypatch):
+    ingest(book)
+    monkeypatch.setattr(access, "settle", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        ingest(files.write(book, {"05.xml": files.alto("side blad0")}), "--restricted", "1")
+    connection.close()
+    monkeypatch.undo()
+    edit(title="Journal")
+    draining.until_searchable()
+    assert "0" not in seen()
+    ingest(book)
+    assert seen() == "12345"
+
+
+def test_the_admin_can_name_the_same_numbers_after_pages_have_moved(book):
+    ingest(book, "--restricted", "2")
+    ingest(files.write(book, {"05.xml": files.alto("side blad0")}))
+    edit(restricted="2")
+    draining.until_searchable()
+    assert seen() == "02345"

@@ -47,9 +47,12 @@ class Editor:
             if not 0 <= area < len(boxes := fitting.boxes(mask)):
                 raise Stale
             self.log(MaskAct.Kind.MOVE, [boxes[area], box])
+            # Words that no box was seen to cover were hidden by name, and the text may have no positions at all.
+            covered = {piece.word for piece in fitting.beneath(mask)} if fitting.reading.transform else set()
+            named = [piece for piece in fitting.pieces(mask) if piece.word not in covered]
             fitting.place(mask, [*boxes[:area], box, *boxes[area + 1 :]])
             if mask.is_placed and not mask.kind:  # A number that is found stays hidden wherever its mask goes.
-                mask.anchors = fitting.anchors(fitting.beneath(mask))
+                mask.anchors = fitting.anchors(dict.fromkeys(named + fitting.beneath(mask)))
             mask.is_placed, mask.is_checked, mask.doubt = True, True, ""
             mask.save()
 

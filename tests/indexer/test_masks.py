@@ -248,3 +248,11 @@ def test_tesseract_reads_the_date_but_no_number_at_any_size(tmp_path):
         text = read_by_tesseract(image(parameters).content)
         assert not [secret for secret in secrets if secret[:3] in text or secret[-3:] in text], (parameters, text)
         assert parameters not in sizes[:2] or all(day in text for day in ("01015", "150362", "230871", "640823")), text
+
+
+def test_hidden_words_stay_hidden_as_their_mask_is_adjusted_on_a_scan_that_the_text_does_not_fit(load):
+    load("Kari Berg eier", image=files.scan(size=(1000, 500)))
+    act("words", words="Berg")
+    for box in (DATE, BERG):
+        place(box, mask=Mask.objects.get().id)
+        assert texts("bok") == ["Kari ████ eier"]

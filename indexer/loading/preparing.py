@@ -91,7 +91,7 @@ def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Pre
         except Refusal as refusal:
             done.refusals.append((path, str(refusal)))
     file_digest = digest(b"".join(contents.values())) ^ READER_VERSION
-    scans = {index: _best_scan(pictures, done) for index, pictures in slot.pictures.items()}
+    scans = {index: best_scan(pictures, done) for index, pictures in slot.pictures.items()}
     known = stored.get(slot.stem)
     # Several readings are read again, as one of them may be refused, which must be said each time.
     if known and known.file_digest == file_digest and _is_same(scans.get(0), known) and len(contents) == 1:
@@ -182,7 +182,7 @@ def _choose(contents: dict[str, bytes], done: Preparation) -> tuple[str, list[Re
     return best, candidates[best]
 
 
-def _best_scan(pictures: list[Picture], done: Preparation) -> ScanFile | None:
+def best_scan(pictures: list[Picture], done: Preparation) -> ScanFile | None:
     scans = []
     for picture in pictures:
         if picture.remote:

@@ -237,3 +237,18 @@ def test_the_admin_can_name_the_same_numbers_after_pages_have_moved(book):
     edit(restricted="2")
     draining.until_searchable()
     assert seen() == "02345"
+
+
+def renumbered(book, leaves, *, reading="", has_scans=False):
+    for number, leaf in enumerate(leaves, 1):
+        files.write(book, {f"{number}0.xml": files.alto(f"side blad{leaf}\nskrevet paa Vik i Sogn {reading}")})
+        if has_scans:
+            files.write(book, {f"{number}0.png": files.scan("x" * (int(leaf) + 1))})
+    return book
+
+
+def test_a_closed_page_is_known_by_its_scan_when_it_is_renumbered_and_read_anew(book):
+    ingest(renumbered(book, "12345", has_scans=True), "--restricted", "3")
+    ingest(renumbered(book, "012345", reading="rettet", has_scans=True))
+    assert sorted(one["page"] for one in search("blad3", by=reader("staff"), exact=1)["results"]) == [4]
+    assert (found("blad3", exact=1), found("blad2", exact=1)) == ([], [("bok", 3)])

@@ -79,8 +79,11 @@ def unsettled() -> AccessRule:
     return rule_for(Terms("staff", opens=date.max))
 
 
-def settle(source: Source, text: str) -> bool:
-    """At a load's end. New pages are closed if they are named, or have come in between two that are."""
+def settle(source: Source, text: str, closed_as: Terms | None = None) -> bool:
+    """At a load's end. New pages are closed if they are named, or have come in between two that are.
+
+    `closed_as` holds for all new pages instead, unless the ranges are new too.
+    """
     if text != source.restricted:
         return restrict(source, text)
     waiting = source.pages.filter(own_rule__isnull=False, own_rule__opens=date.max)
@@ -88,17 +91,16 @@ def settle(source: Source, text: str) -> bool:
         return False
     ranges = terms.parse_ranges(text)
     rows = list(source.pages.order_by("number").values_list("id", "number", "own_rule"))
-    wanted: dict[Terms | int | None, list[int]] = {}
+    said = {rule.id: str(terms_of(rule)) for rule in _own_rules(source)}
+    wanted: dict[Terms | None, list[int]] = {}
     runs = [list(run) for _, run in groupby(rows, lambda row: row[0] in new_ids)]
     for place, run in enumerate(runs):
         around = (runs[place - 1][-1][2], runs[place + 1][0][2]) if 0 < place < len(runs) - 1 else (None, None)
+        between = terms.parse(terms.strictest(said[rule] for rule in around if rule)) if all(around) else None
         for page_id, number, _ in run if run[0][0] in new_ids else ():
             named = next((one.terms for one in ranges if one.first <= number <= one.last), None)
-            wanted.setdefault(named or (around[1] and around[0]), []).append(page_id)
-    changes = []
-    for own, ids in wanted.items():
-        rule = rule_for(own) if isinstance(own, Terms) else AccessRule.objects.filter(id=own or 0).first()
-        changes.append(give(source, source.pages.filter(id__in=ids), rule))
+            wanted.setdefault(closed_as or named or between, []).append(page_id)
+    changes = [give(source, source.pages.filter(id__in=ids), own and rule_for(own)) for own, ids in wanted.items()]
     return any(changes)
 
 

@@ -193,6 +193,12 @@ class _SourceLoad:
         self.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
         absent = {page.id: page.stem for page in self.known if page.id not in self.order}
         ids = list(self.order)
+        closed_as = None
+        if self._may_have_lost_a_closed_page():
+            closed_as = terms.Terms("staff")
+            self.outcome.note(
+                "Its new pages are for staff, as one of them may be a closed page. Free them in the admin"
+            )
         if absent and self.loader.prunes:
             self.outcome.removed = removal.remove_pages(self.source, list(absent))
         elif absent:
@@ -206,8 +212,29 @@ class _SourceLoad:
                 Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)
             )
         has_moved = bool(self.known and storing.renumber(ids))
-        if access.settle(self.source, self._ranges()) or has_moved or self.outcome.removed or is_divided_anew:
+        if (
+            access.settle(self.source, self._ranges(), closed_as)
+            or has_moved
+            or self.outcome.removed
+            or is_divided_anew
+        ):
             changes.record(self.source)
+
+    def _may_have_lost_a_closed_page(self) -> bool:
+        """A page that has both another name and another text, and no scan to be known by, comes as a new one."""
+        if not self.outcome.added or self._ranges() != self.source.restricted:
+            return False
+        has_renamed = any(self.order.get(page.id, page.stem) != page.stem for page in self.known)
+        closed = self.source.pages.filter(own_rule__isnull=False)
+        now = {id_: digests for id_, *digests in closed.values_list("id", "text_digest", "scan_digest")}
+
+        def is_lost(page: Known) -> bool:
+            if page.id not in self.order:
+                return has_renamed or self.loader.prunes
+            text, scan = now[page.id]
+            return has_renamed and text != page.text_digest and not (page.scan and page.scan.digest == scan)
+
+        return any(is_lost(page) for page in self.known if page.id in now)
 
     def _among_the_absent(self, absent: dict[int, str]) -> list[int]:
         """Some pages only were delivered: the stored order stands, or new pages fall in by number or name."""

@@ -252,3 +252,17 @@ def test_a_closed_page_is_known_by_its_scan_when_it_is_renumbered_and_read_anew(
     ingest(renumbered(book, "012345", reading="rettet", has_scans=True))
     assert sorted(one["page"] for one in search("blad3", by=reader("staff"), exact=1)["results"]) == [4]
     assert (found("blad3", exact=1), found("blad2", exact=1)) == ([], [("bok", 3)])
+
+
+@pytest.mark.parametrize("leaves", ["012345", "120345"])
+def test_new_pages_are_for_staff_when_a_closed_one_is_renumbered_and_corrected(book, leaves):
+    ingest(renumbered(book, "12345"), "--restricted", "3")
+    files.write(renumbered(book, leaves), {"40.xml": files.alto("side blad3\nrettet")})
+    assert "may be a closed page" in ingest(book, "--prune")
+    assert found("blad3", exact=1) == []
+
+
+def test_a_page_between_two_closed_ones_is_as_closed_as_both(book):
+    ingest(book, "--restricted", "3: members; 4: staff")
+    ingest(files.write(book, {"05.xml": files.alto("side blad0"), "35.xml": files.alto("side blad7")}))
+    assert "7" not in seen(reader("member"))

@@ -60,12 +60,17 @@ class Recognition:
             self.bundle.whole,
             os.path.dirname(self.bundle.location) * self.bundle.is_one_file,
         ]
-        closed = Source.objects.filter(location__in=filter(None, places)).exclude(rule__audience="public")
+        closed = self._closed().filter(location__in=filter(None, places))
         return closed.order_by("-rule__audience").first()
 
     def closed_double(self) -> Source | None:
-        closed = Source.objects.exclude(rule__audience="public")
+        closed = self._closed()
         return closed.filter(self._has_the_same_pages()).first() if closed.exists() else None
+
+    def _closed(self) -> QuerySet[Source]:
+        """Those with closed pages count too, unless this one names its own."""
+        pages = Page.objects.none() if "restricted" in self.described else Page.objects.filter(own_rule__isnull=False)
+        return Source.objects.filter(~Q(rule__audience="public") | Q(id__in=pages.values("source")))
 
     def _candidates(self, sources: QuerySet[Source]) -> list[Source]:
         if not sources.exists():

@@ -66,7 +66,9 @@ def new_source(recognition: Recognition) -> Source:
     bundle, described = recognition.bundle, recognition.described
     if "access" not in described:
         if neighbour := recognition.closed_neighbour():
-            bundle.descriptions["detected"] = {"access": str(access.terms_of(neighbour.rule))}
+            ranges = () if "restricted" in described else access.ranges_of(neighbour)
+            rules = [access.terms_of(neighbour.rule), *(one.terms for one in ranges)]
+            bundle.descriptions["detected"] = {"access": terms.strictest(map(str, rules))}
             bundle.notes.append(
                 (f"It is closed like {neighbour.slug}, from the same place. Open it in the admin, or with --access", "")
             )

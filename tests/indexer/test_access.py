@@ -266,3 +266,9 @@ def test_a_page_between_two_closed_ones_is_as_closed_as_both(book):
     ingest(book, "--restricted", "3: members; 4: staff")
     ingest(files.write(book, {"05.xml": files.alto("side blad0"), "35.xml": files.alto("side blad7")}))
     assert "7" not in seen(reader("member"))
+
+
+def test_a_new_source_from_the_place_of_one_with_closed_pages_is_closed(book):
+    ingest(book, "--restricted", "3")
+    assert "closed like bok" in ingest(book, "--split", r"([12]|[345])0")
+    assert found("blad3", exact=1) == []

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.describing import terms
+from indexer.describing import fields, terms
 from indexer.finding import folders, mets, names
 from indexer.finding.folders import Complaint, Folder
 from indexer.finding.plan import Bundle
+from indexer.limits import Refusal
 from indexer.readers import formats
 
 
@@ -53,6 +54,13 @@ def count_texts(path: str) -> int:
 def joined(bundles: list[Bundle]) -> Bundle:
     """One source of several folders. Their stems are told apart by their folders' names."""
     whole = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={}, parts=[])
+    for bundle in bundles[1:]:
+        said = fields.merged(bundle.descriptions)
+        if terms.parse_ranges(said.get("restricted", "")) and "restricted" not in bundle.descriptions.get("flags", {}):
+            raise Refusal(
+                f"{bundle.name} has closed pages, whose numbers change as folders are joined; "
+                "name those of the whole with --restricted"
+            )
     for bundle in bundles:
         for slot in bundle.slots if len(bundles) > 1 else ():
             slot.stem = f"{bundle.name.lower()}/{slot.stem}"
@@ -60,10 +68,11 @@ def joined(bundles: list[Bundle]) -> Bundle:
         whole.parts += bundle.parts
         whole.notes += bundle.notes
         for origin, described in bundle.descriptions.items():
-            earlier = whole.descriptions.get(origin, {})
-            whole.descriptions[origin] = described | earlier
-            if audiences := {one["access"] for one in (described, earlier) if "access" in one}:
-                whole.descriptions[origin]["access"] = terms.strictest(audiences)
+            whole.descriptions[origin] = described | whole.descriptions.get(origin, {})
+    audiences = [fields.merged(bundle.descriptions).get("access", "public") for bundle in bundles]
+    for described in whole.descriptions.values() if len(bundles) > 1 else ():
+        if "access" in described:  # One folder's sheet row must not override another's source.toml.
+            described["access"] = terms.strictest(audiences)
     whole.make_stems_unique()
     if len(bundles) > 1:
         whole.location = os.path.commonpath(["/" + bundle.location.lstrip("/") for bundle in bundles])

@@ -101,7 +101,10 @@ class Ingest:
         refusals, sources = self.report.refusals, []
         with gathering.workspaces:
             if "slug" in self.options.flags and (parts := list(bundles)):
-                bundles = iter([starts.joined(parts)])
+                try:
+                    bundles = iter([starts.joined(parts)])
+                except Refusal as refusal:
+                    self.report.refuse(self.options.flags["slug"], str(refusal))
             for number, bundle in enumerate(bundles):
                 try:
                     if self.options.is_dry:

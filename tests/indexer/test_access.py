@@ -272,3 +272,18 @@ def test_a_new_source_from_the_place_of_one_with_closed_pages_is_closed(book):
     ingest(book, "--restricted", "3")
     assert "closed like bok" in ingest(book, "--split", r"([12]|[345])0")
     assert found("blad3", exact=1) == []
+
+
+def test_folders_are_not_joined_while_a_later_one_names_its_own_pages(book, tmp_path):
+    second = files.write(tmp_path / "del2", {"1.xml": files.alto("side blad6"), "source.toml": 'restricted = "1"'})
+    assert "numbers change" in ingest(book, second, "--slug", "bok", status=1)
+    assert not Source.objects.exists()
+    ingest(book, second, "--slug", "bok", "--restricted", "6")
+    assert seen() == "12345"
+
+
+def test_one_folder_s_row_does_not_open_another_that_it_is_joined_with(book, tmp_path):
+    second = files.write(tmp_path / "del2", {"1.xml": files.alto("side blad6"), "source.toml": 'access = "staff"'})
+    files.write(tmp_path, {"a.csv": "folder,access\nbok,public"})
+    ingest(book, second, "--slug", "bok", "--sheet", tmp_path / "a.csv")
+    assert seen() == ""

@@ -12,7 +12,7 @@ from portal.models import User
 from search import index, searching
 from search.models import AccessRule, Change, Source, Spelling
 from tests import files
-from tests.driving import found, ingest, reader, search
+from tests.driving import found, ingest, page, reader, search
 
 pytestmark = pytest.mark.usefixtures("archive")
 
@@ -239,9 +239,9 @@ def test_the_admin_can_name_the_same_numbers_after_pages_have_moved(book):
     assert seen() == "02345"
 
 
-def renumbered(book, leaves, *, reading="", has_scans=False):
+def renumbered(book, leaves, *, has_scans=False):
     for number, leaf in enumerate(leaves, 1):
-        files.write(book, {f"{number}0.xml": files.alto(f"side blad{leaf}\nskrevet paa Vik i Sogn {reading}")})
+        files.write(book, {f"{number}0.xml": files.alto(f"side blad{leaf}\nskrevet paa Vik i Sogn")})
         if has_scans:
             files.write(book, {f"{number}0.png": files.scan("x" * (int(leaf) + 1))})
     return book
@@ -249,9 +249,10 @@ def renumbered(book, leaves, *, reading="", has_scans=False):
 
 def test_a_closed_page_is_known_by_its_scan_when_it_is_renumbered_and_read_anew(book):
     ingest(renumbered(book, "12345", has_scans=True), "--restricted", "3")
-    ingest(renumbered(book, "012345", reading="rettet", has_scans=True))
-    assert sorted(one["page"] for one in search("blad3", by=reader("staff"), exact=1)["results"]) == [4]
-    assert (found("blad3", exact=1), found("blad2", exact=1)) == ([], [("bok", 3)])
+    closed = page("bok", 3)["id"]
+    ingest(files.write(renumbered(book, "120345", has_scans=True), {"40.xml": files.alto("side blad3\nrettet")}))
+    assert page("bok", 4)["id"] == closed
+    assert (found("blad3", exact=1), found("blad4", exact=1)) == ([], [("bok", 5)])
 
 
 @pytest.mark.parametrize("leaves", ["012345", "120345"])

@@ -1,10 +1,12 @@
 """The fields with which staff say who may see something."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import Group
+from django.utils import timezone
 
 from indexer.describing.terms import Terms
 
@@ -23,6 +25,17 @@ def opens_field() -> forms.DateField:
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
         help_text="On this day it becomes public by itself. Leave it empty to keep it closed.",
     )
+
+
+def checked_day(form: forms.BaseForm) -> date | None:
+    """A day that would close nothing is refused, lest someone trust it."""
+    day: date | None = form.cleaned_data["opens"]
+    is_closed = form.cleaned_data.get("access", "") not in ("", "public")
+    if day and is_closed and day <= timezone.now().date():
+        raise forms.ValidationError("That day has come, so the source would be public. Empty it, or give a later one.")
+    if day and not is_closed and "opens" in form.changed_data:
+        raise forms.ValidationError("Choose who may see it until then, or it would be public now.")
+    return day
 
 
 def chosen(form: forms.BaseForm) -> str:

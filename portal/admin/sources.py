@@ -8,7 +8,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 
 from indexer import access, removal
 from indexer.describing import applying, fields, terms
@@ -46,12 +45,7 @@ class _SourceForm(forms.ModelForm[Source]):
             field.show_hidden_initial = True
 
     def clean_opens(self) -> date | None:
-        day: date | None = self.cleaned_data["opens"]
-        if day and day <= timezone.now().date() and self.cleaned_data.get("access") != "public":
-            raise forms.ValidationError(
-                "That day has come, so the source would be public. Empty it, or give a later one."
-            )
-        return day
+        return access_fields.checked_day(self)
 
     def clean_restricted(self) -> str:
         text: str = self.cleaned_data["restricted"]

@@ -1,5 +1,6 @@
 """Lets staff upload an export, and watch its progress and its report."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -29,6 +30,9 @@ class _UploadForm(forms.ModelForm[Upload]):
     class Meta:
         model = Upload
         fields = ["file", "sheet"]
+
+    def clean_opens(self) -> date | None:
+        return access_fields.checked_day(self)
 
     def clean_file(self) -> UploadedFile[bytes] | None:
         return self._with_suffix("file", (*ARCHIVE_SUFFIXES, *formats.SUFFIXES))

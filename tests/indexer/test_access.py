@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 from django.contrib.auth.models import Group
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from indexer import access
@@ -288,3 +289,13 @@ def test_one_folder_s_row_does_not_open_another_that_it_is_joined_with(book, tmp
     files.write(tmp_path, {"a.csv": "folder,access\nbok,public"})
     ingest(book, second, "--slug", "bok", "--sheet", tmp_path / "a.csv")
     assert seen() == ""
+
+
+def test_a_day_of_opening_alone_is_refused_in_the_admin_and_on_an_upload(book):
+    ingest(book)
+    assert "it would be public now" in edit(opens="2999-01-01").text
+    sent = {"file": SimpleUploadedFile("1.xml", files.alto("journal").encode()), "opens": "2999-01-01"}
+    assert "it would be public now" in reader("staff").post("/admin/indexer/upload/add/", sent).text
+    edit(access="staff", opens="2999-01-01")
+    edit(access="public")
+    assert Source.objects.get().rule.is_public

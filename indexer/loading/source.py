@@ -94,6 +94,7 @@ class _SourceLoad:
         self.loader, self.bundle, self.source = loader, bundle, source
         self.known = storing.known_pages(source)
         self.outcome = Outcome(source.slug, is_new=not self.known)
+        self.prefix = f"{bundle.name.lower()}/"
         self.order: dict[int, str] = {}
 
     def run(self, ahead: Reading | None) -> Outcome:
@@ -121,6 +122,8 @@ class _SourceLoad:
 
     def _describe(self) -> None:
         bundle, source = self.bundle, self.source
+        if self._is_one_of_several():
+            self._leave_the_others_closed()
         Source.objects.filter(id=source.id).update(folder=source.folder or bundle.name, location=bundle.location)
         given = fields.merged(bundle.descriptions)
         is_former = FormerSlug.objects.filter(slug=given.get("slug")).exists()
@@ -135,6 +138,21 @@ class _SourceLoad:
                     "Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”"
                 )
 
+    def _is_one_of_several(self) -> bool:
+        """Of the folders that were loaded as this source."""
+        return any(page.stem.startswith(self.prefix) for page in self.known)
+
+    def _leave_the_others_closed(self) -> None:
+        """What is said of one folder cannot open the rest, and its page numbers are not the whole's."""
+        for origin in self.bundle.descriptions.keys() & {"toml", "sheet"}:
+            given, standing = self.bundle.descriptions[origin], fields.merged(self.source.descriptions)
+            given = {name: value for name, value in given.items() if name != "restricted"}
+            if self.bundle.descriptions[origin].get("restricted", self._ranges()) != self._ranges():
+                self.outcome.note("Its closed pages are NOT used, as it is one of several folders; use --restricted")
+            if "access" in given:
+                given["access"] = terms.strictest([given["access"], standing.get("access", "public")])
+            self.bundle.descriptions[origin] = given
+
     def _tell_of_access(self) -> None:
         source, outcome = self.source, self.outcome
         if ranges := access.ranges_of(source):
@@ -148,9 +166,8 @@ class _SourceLoad:
 
     def _jobs(self) -> list[Job]:
         slots = self.bundle.slots
-        if any(page.stem.startswith(prefix := f"{self.bundle.name.lower()}/") for page in self.known):
-            for slot in slots:  # It is one of several folders that were loaded as this source.
-                slot.stem = prefix + slot.stem.removeprefix(prefix)
+        for slot in slots if self._is_one_of_several() else ():
+            slot.stem = self.prefix + slot.stem.removeprefix(self.prefix)
         jobs = matching.by_stem(slots, self.known)
         if not self.known:
             return jobs

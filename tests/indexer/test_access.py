@@ -299,3 +299,13 @@ def test_a_day_of_opening_alone_is_refused_in_the_admin_and_on_an_upload(book):
     edit(access="staff", opens="2999-01-01")
     edit(access="public")
     assert Source.objects.get().rule.is_public
+
+
+def test_one_of_several_folders_that_is_loaded_again_opens_none_of_the_others(book, tmp_path):
+    second = files.write(tmp_path / "del2", {"1.xml": files.alto("side blad6"), "source.toml": 'access = "members"'})
+    ingest(files.write(book, {"source.toml": 'access = "public"\nrestricted = "2"'}), second, "--slug", "bok")
+    ingest(book, "--slug", "bok")
+    assert seen() == ""
+    files.write(second, {"source.toml": 'restricted = "1"'})
+    assert "NOT used" in ingest(second, "--slug", "bok")
+    assert seen(reader("member")) == "13456"

@@ -22,7 +22,7 @@ from indexer.loading.feed import Feed
 from indexer.loading.gathering import Archive, Gathering, Manifest, Options, Shipment, shipments
 from indexer.loading.pool import Pool
 from indexer.loading.preparing import READER_VERSION, stamp
-from indexer.loading.source import Loader, Reading
+from indexer.loading.source import Loader, Reading, tell_of_unused
 from indexer.models import Receipt
 from indexer.remote.harvest import Harvest
 from indexer.report import Outcome, Report
@@ -185,6 +185,7 @@ class Ingest:
             outcome = Outcome(source.slug, pages=source.page_count, access=access.terms_of(source.rule))
             if is_changed:
                 outcome.note("Its description has changed")
+            tell_of_unused(given, source, outcome)
             if remark := access.open_elsewhere(source):
                 outcome.note(remark)
             self.report.finish(outcome)

@@ -83,6 +83,13 @@ def new_source(recognition: Recognition) -> Source:
     return Source(slug=slug, folder=bundle.name, location=bundle.location)
 
 
+def tell_of_unused(given: dict[str, str], source: Source, outcome: Outcome) -> None:
+    standing = fields.merged(source.descriptions)
+    for name in fields.DESCRIBING:
+        if given.get(name, standing.get(name)) != standing.get(name):
+            outcome.note("Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”")
+
+
 def _create(recognition: Recognition) -> Source:
     source = new_source(recognition)
     applying.describe(source, recognition.bundle.descriptions)
@@ -131,12 +138,7 @@ class _SourceLoad:
         if applying.describe(source, bundle.descriptions, slug=slug, is_loading=True):
             self.outcome.slug = source.slug
             self.outcome.note("Its description has changed")
-        standing = fields.merged(source.descriptions)
-        for name in fields.DESCRIBING:
-            if given.get(name, standing.get(name)) != standing.get(name):
-                self.outcome.note(
-                    "Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”"
-                )
+        tell_of_unused(given, source, self.outcome)
 
     def _is_one_of_several(self) -> bool:
         """Of the folders that were loaded as this source."""

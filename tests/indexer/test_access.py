@@ -309,3 +309,9 @@ def test_one_of_several_folders_that_is_loaded_again_opens_none_of_the_others(bo
     files.write(second, {"source.toml": 'restricted = "1"'})
     assert "NOT used" in ingest(second, "--slug", "bok")
     assert seen(reader("member")) == "13456"
+
+
+def test_a_sheet_alone_says_when_it_has_closed_nothing(book, tmp_path):
+    ingest(book, "--restricted", "1")
+    files.write(tmp_path, {"a.csv": "folder,restricted\nbok,2"})
+    assert "Not used" in ingest("--sheet", tmp_path / "a.csv")

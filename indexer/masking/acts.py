@@ -11,7 +11,7 @@ from indexer.masking.numbers import Piece
 from indexer.models import Mask, MaskAct
 from search import changes, folding, packing
 from search.models import Page, Source
-from search.transcript import Box
+from search.transcript import BROKEN, Box
 
 
 class Stale(Exception):
@@ -34,12 +34,13 @@ class Editor:
         """Wherever they stand together on the page. Returns in how many places."""
         with self._editing() as fitting:
             wanted, forms = _plain(text.split()), _plain(fitting.words)
-            firsts = [at for at in range(len(forms)) if any(wanted) and forms[at : at + len(wanted)] == wanted]
-            for first in firsts:
-                words = range(first, first + len(wanted))
+            reading = fitting.reading
+            halves = {end - 1 for end, flags in zip(reading.starts[1:], reading.flags, strict=True) if flags & BROKEN}
+            places = [run for at in range(len(forms)) if any(wanted) and (run := _run(forms, halves, at, wanted))]
+            for words in places:
                 fitting.new([Piece(word, 0, len(fitting.words[word])) for word in words], is_checked=True).save()
-                self.log(MaskAct.Kind.DRAW, fitting.reading.boxes(words[0], words[-1]))
-        return len(firsts)
+                self.log(MaskAct.Kind.DRAW, reading.boxes(words[0], words[-1]))
+        return len(places)
 
     def move(self, mask_id: int, area: int, box: Box) -> None:
         with self._editing() as fitting:
@@ -94,3 +95,16 @@ class Editor:
 
 def _plain(words: list[str]) -> list[list[str]]:
     return list(map(folding.cut, words))
+
+
+def _run(forms: list[list[str]], halves: set[int], first: int, wanted: list[list[str]]) -> range | None:
+    """The words from `first` on, if they are those wanted. One that is broken over two lines counts whole too."""
+    at = first
+    for word in wanted:
+        if forms[at : at + 1] == [word]:
+            at += 1
+        elif at in halves and "".join(map("".join, forms[at : at + 2])) == "".join(word):
+            at = min(at + 2, len(forms))
+        else:
+            return None
+    return range(first, at)

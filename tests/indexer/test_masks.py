@@ -256,3 +256,10 @@ def test_hidden_words_stay_hidden_as_their_mask_is_adjusted_on_a_scan_that_the_t
     for box in (DATE, BERG):
         place(box, mask=Mask.objects.get().id)
         assert texts("bok") == ["Kari ████ eier"]
+
+
+def test_hiding_a_word_hides_it_where_it_is_broken_over_lines_too(load):
+    load("Kari Bergersen og Kari Ber-\ngersen eier")
+    assert "in 2 places" in act("words", words="Kari Bergersen")
+    draining.until_searchable()
+    assert found("bergersen") == [] and "gersen" not in texts("bok")[0]

@@ -17,21 +17,29 @@ from search import changes, folding, periods
 from search.models import Collection, FormerSlug, Source, Work
 
 _PLAIN_FIELDS = ("reference", "creator", "place", "language", "kind", "rights", "credit", "note")
+_CLOSING = ("access", "restricted")
 _SHOWN = ("slug", "title", "period", "rule_id", "lineage", *_PLAIN_FIELDS)
 _INDEXED = ("year_from", "year_to", "lineage", "title", "kind", "place", "language")
 
 
 @transaction.atomic
 def describe(
-    source: Source, descriptions: dict[str, dict[str, str]], *, slug: str = "", is_loading: bool = False
+    source: Source,
+    descriptions: dict[str, dict[str, str]],
+    *,
+    slug: str = "",
+    is_loading: bool = False,
+    names_pages: bool = False,
 ) -> bool:
     """Replaces what these origins said, and saves. True if the source has changed for readers.
 
     An origin that is silent this time is remembered: loading again without `--access` opens nothing.
     `is_loading`: the pages' numbers may be about to change, so none is freed by its number yet.
+    `names_pages`: the ranges are read even if their text is the same, as pages may have moved since it was given.
     """
     if source.pk:
         source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+    ranges_before = fields.merged(source.descriptions).get("restricted", "")
     before = {name: getattr(source, name) for name in (*_SHOWN, *_INDEXED)}
     if source.pk and source.descriptions != combined(source, descriptions):
         Receipt.objects.filter(sources=source).delete()
@@ -57,7 +65,9 @@ def describe(
     if is_new or "slug" in changed:
         FormerSlug.objects.filter(slug=source.slug).delete()
     ranges = described.get("restricted", "")
-    if not is_new and ranges != source.restricted and access.restrict(source, ranges, only_closes=is_loading):
+    # Ranges that were given before and are not applied yet belong to a load that has not ended.
+    is_due = names_pages or ranges != (source.restricted if is_loading else ranges_before)
+    if not is_new and is_due and access.restrict(source, ranges, only_closes=is_loading):
         changed.add("restricted")
     if is_new or not changed:
         return False
@@ -77,9 +87,12 @@ def describe(
 
 
 def combined(source: Source, descriptions: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    """Flags add up from load to load, as nobody repeats them all."""
-    flags = source.descriptions.get("flags", {}) | descriptions.get("flags", {})
-    return {**source.descriptions, **descriptions, "flags": flags}
+    """Flags add up from load to load, as nobody repeats them all. So does access: leaving it out opens nothing."""
+    said = {"flags": {}, **source.descriptions}
+    for origin, given in descriptions.items():
+        kept = {name: value for name, value in said.get(origin, {}).items() if origin == "flags" or name in _CLOSING}
+        said[origin] = kept | given
+    return said
 
 
 def free_slug(name: str, *models: type[Model]) -> str:

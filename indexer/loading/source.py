@@ -66,7 +66,9 @@ def new_source(recognition: Recognition) -> Source:
     bundle, described = recognition.bundle, recognition.described
     if "access" not in described:
         if neighbour := recognition.closed_neighbour():
-            bundle.descriptions["detected"] = {"access": str(access.terms_of(neighbour.rule))}
+            ranges = () if "restricted" in described else access.ranges_of(neighbour)
+            rules = [access.terms_of(neighbour.rule), *(one.terms for one in ranges)]
+            bundle.descriptions["detected"] = {"access": terms.strictest(map(str, rules))}
             bundle.notes.append(
                 (f"It is closed like {neighbour.slug}, from the same place. Open it in the admin, or with --access", "")
             )
@@ -81,6 +83,13 @@ def new_source(recognition: Recognition) -> Source:
     return Source(slug=slug, folder=bundle.name, location=bundle.location)
 
 
+def tell_of_unused(given: dict[str, str], source: Source, outcome: Outcome) -> None:
+    standing = fields.merged(source.descriptions)
+    for name in fields.DESCRIBING:
+        if given.get(name, standing.get(name)) != standing.get(name):
+            outcome.note("Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”")
+
+
 def _create(recognition: Recognition) -> Source:
     source = new_source(recognition)
     applying.describe(source, recognition.bundle.descriptions)
@@ -92,6 +101,7 @@ class _SourceLoad:
         self.loader, self.bundle, self.source = loader, bundle, source
         self.known = storing.known_pages(source)
         self.outcome = Outcome(source.slug, is_new=not self.known)
+        self.prefix = f"{bundle.name.lower()}/"
         self.order: dict[int, str] = {}
 
     def run(self, ahead: Reading | None) -> Outcome:
@@ -119,6 +129,8 @@ class _SourceLoad:
 
     def _describe(self) -> None:
         bundle, source = self.bundle, self.source
+        if self._is_one_of_several():
+            self._leave_the_others_closed()
         Source.objects.filter(id=source.id).update(folder=source.folder or bundle.name, location=bundle.location)
         given = fields.merged(bundle.descriptions)
         is_former = FormerSlug.objects.filter(slug=given.get("slug")).exists()
@@ -126,12 +138,22 @@ class _SourceLoad:
         if applying.describe(source, bundle.descriptions, slug=slug, is_loading=True):
             self.outcome.slug = source.slug
             self.outcome.note("Its description has changed")
-        standing = fields.merged(source.descriptions)
-        for name in fields.DESCRIBING:
-            if given.get(name, standing.get(name)) != standing.get(name):
-                self.outcome.note(
-                    "Not used, as a flag, a sheet or the admin has said otherwise", f"{name} “{given[name]}”"
-                )
+        tell_of_unused(given, source, self.outcome)
+
+    def _is_one_of_several(self) -> bool:
+        """Of the folders that were loaded as this source."""
+        return any(page.stem.startswith(self.prefix) for page in self.known)
+
+    def _leave_the_others_closed(self) -> None:
+        """What is said of one folder cannot open the rest, and its page numbers are not the whole's."""
+        for origin in self.bundle.descriptions.keys() & {"toml", "sheet"}:
+            given, standing = self.bundle.descriptions[origin], fields.merged(self.source.descriptions)
+            given = {name: value for name, value in given.items() if name != "restricted"}
+            if self.bundle.descriptions[origin].get("restricted", self._ranges()) != self._ranges():
+                self.outcome.note("Its closed pages are NOT used, as it is one of several folders; use --restricted")
+            if "access" in given:
+                given["access"] = terms.strictest([given["access"], standing.get("access", "public")])
+            self.bundle.descriptions[origin] = given
 
     def _tell_of_access(self) -> None:
         source, outcome = self.source, self.outcome
@@ -146,9 +168,8 @@ class _SourceLoad:
 
     def _jobs(self) -> list[Job]:
         slots = self.bundle.slots
-        if any(page.stem.startswith(prefix := f"{self.bundle.name.lower()}/") for page in self.known):
-            for slot in slots:  # It is one of several folders that were loaded as this source.
-                slot.stem = prefix + slot.stem.removeprefix(prefix)
+        for slot in slots if self._is_one_of_several() else ():
+            slot.stem = self.prefix + slot.stem.removeprefix(self.prefix)
         jobs = matching.by_stem(slots, self.known)
         if not self.known:
             return jobs
@@ -193,6 +214,12 @@ class _SourceLoad:
         self.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
         absent = {page.id: page.stem for page in self.known if page.id not in self.order}
         ids = list(self.order)
+        closed_as = None
+        if self._may_have_lost_a_closed_page():
+            closed_as = terms.Terms("staff")
+            self.outcome.note(
+                "Its new pages are for staff, as one of them may be a closed page. Free them in the admin"
+            )
         if absent and self.loader.prunes:
             self.outcome.removed = removal.remove_pages(self.source, list(absent))
         elif absent:
@@ -206,8 +233,29 @@ class _SourceLoad:
                 Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)
             )
         has_moved = bool(self.known and storing.renumber(ids))
-        if access.settle(self.source, self._ranges()) or has_moved or self.outcome.removed or is_divided_anew:
+        if (
+            access.settle(self.source, self._ranges(), closed_as)
+            or has_moved
+            or self.outcome.removed
+            or is_divided_anew
+        ):
             changes.record(self.source)
+
+    def _may_have_lost_a_closed_page(self) -> bool:
+        """A page that has both another name and another text, and no scan to be known by, comes as a new one."""
+        if not self.outcome.added or self._ranges() != self.source.restricted:
+            return False
+        has_renamed = any(self.order.get(page.id, page.stem) != page.stem for page in self.known)
+        closed = self.source.pages.filter(own_rule__isnull=False)
+        now = {id_: digests for id_, *digests in closed.values_list("id", "text_digest", "scan_digest")}
+
+        def is_lost(page: Known) -> bool:
+            if page.id not in self.order:
+                return has_renamed or self.loader.prunes
+            text, scan = now[page.id]
+            return has_renamed and text != page.text_digest and not (page.scan and page.scan.digest == scan)
+
+        return any(is_lost(page) for page in self.known if page.id in now)
 
     def _among_the_absent(self, absent: dict[int, str]) -> list[int]:
         """Some pages only were delivered: the stored order stands, or new pages fall in by number or name."""

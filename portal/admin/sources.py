@@ -8,7 +8,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 
 from indexer import access, removal
 from indexer.describing import applying, fields, terms
@@ -46,12 +45,7 @@ class _SourceForm(forms.ModelForm[Source]):
             field.show_hidden_initial = True
 
     def clean_opens(self) -> date | None:
-        day: date | None = self.cleaned_data["opens"]
-        if day and day <= timezone.now().date() and self.cleaned_data.get("access") != "public":
-            raise forms.ValidationError(
-                "That day has come, so the source would be public. Empty it, or give a later one."
-            )
-        return day
+        return access_fields.checked_day(self)
 
     def clean_restricted(self) -> str:
         text: str = self.cleaned_data["restricted"]
@@ -93,10 +87,8 @@ class SourceAdmin(StaffAdmin):
         edits = {name: form.cleaned_data[name] for name in form.changed_data if name != "opens"}
         if {"access", "opens"}.intersection(form.changed_data):
             edits["access"] = access_fields.chosen(form)
-        if "restricted" in edits:  # Pages may have moved since the same numbers were last given.
-            Source.objects.filter(id=obj.id).update(restricted="")
         said = {name: value for name, value in (obj.descriptions.get("admin", {}) | edits).items() if value}
-        applying.describe(obj, {"admin": said}, slug=edits.get("slug", ""))
+        applying.describe(obj, {"admin": said}, slug=edits.get("slug", ""), names_pages="restricted" in edits)
         if remark := access.open_elsewhere(obj):
             self.message_user(request, f"{obj}: {remark}.", messages.WARNING)
 

@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 from django.contrib.auth.models import Group
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from indexer import access
@@ -12,7 +13,7 @@ from portal.models import User
 from search import index, searching
 from search.models import AccessRule, Change, Source, Spelling
 from tests import files
-from tests.driving import found, ingest, reader, search
+from tests.driving import found, ingest, page, reader, search
 
 pytestmark = pytest.mark.usefixtures("archive")
 
@@ -200,3 +201,117 @@ def test_closed_pages_do_not_sway_the_order_of_open_ones(tmp_path):
         index.expunge()
         orders.append([one["page"] for one in search("ku OR hest", exact=1)["results"]])
     assert orders[0] == orders[1]
+
+
+@pytest.mark.parametrize(("column", "value", "left"), [("restricted", "2-3", "145"), ("access", "staff", "")])
+def test_a_later_sheet_that_says_nothing_of_access_opens_nothing(book, tmp_path, column, value, left):
+    files.write(book, {"source.toml": 'access = "public"'})
+    files.write(tmp_path, {"a.csv": f"folder,{column}\nbok,{value}", "b.csv": "folder,title\nbok,Journal"})
+    for sheet in ("a.csv", "b.csv"):
+        ingest(book, "--sheet", tmp_path / sheet)
+        assert seen() == left
+
+
+def test_a_source_toml_that_no_longer_names_pages_frees_none(book):
+    for text, left in (('restricted = "2"', "1345"), ('title = "Journal"', "1345"), ('restricted = "none"', "12345")):
+        ingest(files.write(book, {"source.toml": text}))
+        assert seen() == left
+
+
+def test_an_edit_before_a_load_has_ended_does_not_read_its_page_numbers_too_soon(book, monkeypatch):
+    ingest(book)
+    monkeypatch.setattr(access, "settle", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        ingest(files.write(book, {"05.xml": files.alto("side blad0")}), "--restricted", "1")
+    connection.close()
+    monkeypatch.undo()
+    edit(title="Journal")
+    draining.until_searchable()
+    assert "0" not in seen()
+    ingest(book)
+    assert seen() == "12345"
+
+
+def test_the_admin_can_name_the_same_numbers_after_pages_have_moved(book):
+    ingest(book, "--restricted", "2")
+    ingest(files.write(book, {"05.xml": files.alto("side blad0")}))
+    edit(restricted="2")
+    draining.until_searchable()
+    assert seen() == "02345"
+
+
+def renumbered(book, leaves, *, has_scans=False):
+    for number, leaf in enumerate(leaves, 1):
+        files.write(book, {f"{number}0.xml": files.alto(f"side blad{leaf}\nskrevet paa Vik i Sogn")})
+        if has_scans:
+            files.write(book, {f"{number}0.png": files.scan("x" * (int(leaf) + 1))})
+    return book
+
+
+def test_a_closed_page_is_known_by_its_scan_when_it_is_renumbered_and_read_anew(book):
+    ingest(renumbered(book, "12345", has_scans=True), "--restricted", "3")
+    closed = page("bok", 3)["id"]
+    ingest(files.write(renumbered(book, "120345", has_scans=True), {"40.xml": files.alto("side blad3\nrettet")}))
+    assert page("bok", 4)["id"] == closed
+    assert (found("blad3", exact=1), found("blad4", exact=1)) == ([], [("bok", 5)])
+
+
+@pytest.mark.parametrize("leaves", ["012345", "120345"])
+def test_new_pages_are_for_staff_when_a_closed_one_is_renumbered_and_corrected(book, leaves):
+    ingest(renumbered(book, "12345"), "--restricted", "3")
+    files.write(renumbered(book, leaves), {"40.xml": files.alto("side blad3\nrettet")})
+    assert "may be a closed page" in ingest(book, "--prune")
+    assert found("blad3", exact=1) == []
+
+
+def test_a_page_between_two_closed_ones_is_as_closed_as_both(book):
+    ingest(book, "--restricted", "3: members; 4: staff")
+    ingest(files.write(book, {"05.xml": files.alto("side blad0"), "35.xml": files.alto("side blad7")}))
+    assert "7" not in seen(reader("member"))
+
+
+def test_a_new_source_from_the_place_of_one_with_closed_pages_is_closed(book):
+    ingest(book, "--restricted", "3")
+    assert "closed like bok" in ingest(book, "--split", r"([12]|[345])0")
+    assert found("blad3", exact=1) == []
+
+
+def test_folders_are_not_joined_while_a_later_one_names_its_own_pages(book, tmp_path):
+    second = files.write(tmp_path / "del2", {"1.xml": files.alto("side blad6"), "source.toml": 'restricted = "1"'})
+    assert "numbers change" in ingest(book, second, "--slug", "bok", status=1)
+    assert not Source.objects.exists()
+    ingest(book, second, "--slug", "bok", "--restricted", "6")
+    assert seen() == "12345"
+
+
+def test_one_folder_s_row_does_not_open_another_that_it_is_joined_with(book, tmp_path):
+    second = files.write(tmp_path / "del2", {"1.xml": files.alto("side blad6"), "source.toml": 'access = "staff"'})
+    files.write(tmp_path, {"a.csv": "folder,access\nbok,public"})
+    ingest(book, second, "--slug", "bok", "--sheet", tmp_path / "a.csv")
+    assert seen() == ""
+
+
+def test_a_day_of_opening_alone_is_refused_in_the_admin_and_on_an_upload(book):
+    ingest(book)
+    assert "it would be public now" in edit(opens="2999-01-01").text
+    sent = {"file": SimpleUploadedFile("1.xml", files.alto("journal").encode()), "opens": "2999-01-01"}
+    assert "it would be public now" in reader("staff").post("/admin/indexer/upload/add/", sent).text
+    edit(access="staff", opens="2999-01-01")
+    edit(access="public")
+    assert Source.objects.get().rule.is_public
+
+
+def test_one_of_several_folders_that_is_loaded_again_opens_none_of_the_others(book, tmp_path):
+    second = files.write(tmp_path / "del2", {"1.xml": files.alto("side blad6"), "source.toml": 'access = "members"'})
+    ingest(files.write(book, {"source.toml": 'access = "public"\nrestricted = "2"'}), second, "--slug", "bok")
+    ingest(book, "--slug", "bok")
+    assert seen() == ""
+    files.write(second, {"source.toml": 'restricted = "1"'})
+    assert "NOT used" in ingest(second, "--slug", "bok")
+    assert seen(reader("member")) == "13456"
+
+
+def test_a_sheet_alone_says_when_it_has_closed_nothing(book, tmp_path):
+    ingest(book, "--restricted", "1")
+    files.write(tmp_path, {"a.csv": "folder,restricted\nbok,2"})
+    assert "Not used" in ingest("--sheet", tmp_path / "a.csv")

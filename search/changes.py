@@ -11,16 +11,27 @@ from django.db.models.functions import Greatest, Now
 from search import database
 from search.database import Lock
 from search.gate import PUBLIC
-from search.models import Change, Source
+from search.models import Change, Page, Source
 
 _TICK = timedelta(microseconds=1)
+
+
+def record_on(page: Page) -> None:
+    """A change to a closed page is no news to the public."""
+    if PUBLIC.pages().filter(id=page.id).exists():
+        record(page.source)
+    else:
+        _date(page.source)
+
+
+def _date(source: Source) -> None:
+    Source.objects.filter(id=source.id).update(changed=Greatest(Now(), F("changed") + _TICK))
 
 
 def record(source: Source, *, is_removed: bool = False) -> None:
     """Call it last in the transaction that makes the change: other writers wait from here to the commit."""
     with transaction.atomic():
-        stored = Source.objects.filter(id=source.id)
-        stored.update(changed=Greatest(Now(), F("changed") + _TICK))  # From here on its rule cannot change.
+        _date(source)  # From here on its rule cannot change.
         is_public = not is_removed and PUBLIC.sources().filter(id=source.id).exists()
         database.lock_until_commit(Lock.CHANGE_LOG)
         log = Change.objects.filter(source_id=source.id)

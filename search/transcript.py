@@ -103,6 +103,11 @@ class Transcript(msgspec.Struct, dict=True):
         """Of each word, then of each line."""
         return np.frombuffer(self.word_corners + self.line_corners, self.corner_type).astype(np.float64).reshape(-1, 4)
 
+    @cached_property
+    def listed(self) -> tuple[list[str], list[list[float]]]:
+        """The words and the corners, for those who ask many times. They are not to be changed."""
+        return self.words(), self.corners().tolist()
+
     def with_corners(self, corners: ArrayLike, flags: bytes) -> Self:
         words, lines, kind = pack_corners(corners, self.word_count)
         return msgspec.structs.replace(self, word_corners=words, line_corners=lines, corner_type=kind, flags=flags)

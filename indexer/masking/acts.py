@@ -90,7 +90,7 @@ class Editor:
                 raise Stale
             yield Fitting(page, packing.unpack(keeping.packed_reading(page.id)))
             keeping.redo(page.id)
-            changes.record(source)
+            changes.record_on(page)
 
 
 def _plain(words: list[str]) -> list[list[str]]:

@@ -19,7 +19,7 @@ Edges = tuple[float, float, float, float]
 
 def boxes(transcript: Transcript, pieces: Sequence[Piece]) -> list[Box]:
     """What to paint black so that no hidden character can be read."""
-    words, corners = transcript.words(), transcript.corners().tolist()
+    words, corners = transcript.listed
     covers = [_cover(transcript, words, corners, piece) for piece in pieces]
     if covers and (transcript.transform is None or None in covers):
         return [(0, 0, *transcript.canvas)]
@@ -28,7 +28,7 @@ def boxes(transcript: Transcript, pieces: Sequence[Piece]) -> list[Box]:
 
 def under(transcript: Transcript, box: Box) -> list[Piece]:
     """What a drawn box hides in the text. Where the text has no positions, only the whole canvas hides it."""
-    words, corners = transcript.words(), transcript.corners().tolist()
+    words, corners = transcript.listed
     x, y, width, height = box
     if x <= 0 and y <= 0 and x + width >= transcript.canvas[0] and y + height >= transcript.canvas[1]:
         return [Piece(word, 0, len(text)) for word, text in enumerate(words)]
@@ -88,6 +88,11 @@ def _in_line(
     along, across = (0, 1) if is_upright else (1, 0)
     length, thickness = (whole_line[axis + 2] - whole_line[axis] for axis in (along, across))
     doubt = 0 if not flags & ESTIMATED else thickness / 2 if flags & ALIGNED else max(thickness, length * 0.08)
+    if (
+        any(whole_line)
+        and _overlap(whole_line[across], whole_line[across + 2], drawn[across], drawn[across + 2]) < -thickness
+    ):
+        return
     for word in range(transcript.starts[line], transcript.starts[line + 1]):
         text, own = words[word], corners[word] if any(corners[word][2:]) else whole_line
         thinner = min(own[across + 2] - own[across], drawn[across + 2] - drawn[across])

@@ -106,7 +106,7 @@ def _align(versions: dict[int, int]) -> dict[int, str]:
                 source = Source.objects.select_for_update(no_key=True).filter(id=page.source_id).first()
                 if source and keeping.packed_reading(page.id) == packed:
                     keeping.replace_reading(page.id, aligned)
-                    changes.record(source)
+                    changes.record_on(page)
     return {}
 
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from indexer.models import Mask, MaskAct, MaskReport
 from indexer.work import draining, stages
-from search.models import Page, Spelling
+from search.models import Change, Page, Spelling
 from tests import files
 from tests.driving import found, ingest, page, reader, run, search, texts
 
@@ -263,3 +263,11 @@ def test_hiding_a_word_hides_it_where_it_is_broken_over_lines_too(load):
     assert "in 2 places" in act("words", words="Kari Bergersen")
     draining.until_searchable()
     assert found("bergersen") == [] and "gersen" not in texts("bok")[0]
+
+
+def test_a_mask_on_a_closed_page_is_no_news_to_harvesters(load, tmp_path):
+    files.write(tmp_path / "bok", {"2.xml": files.alto("Omslag")})
+    load(LINE, "--restricted", "1")
+    before = reader().get("/iiif/activity/0").json(), list(Change.objects.values_list("id", flat=True))
+    place(BERG)
+    assert (reader().get("/iiif/activity/0").json(), list(Change.objects.values_list("id", flat=True))) == before

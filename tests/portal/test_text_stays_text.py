@@ -93,7 +93,9 @@ def test_json_ld_keeps_text_whole_and_escapes_what_viewers_take_for_html(staff):
 
 
 def test_downloads_keep_text_as_text(staff):
-    links = html.fromstring(staff.get("/sources/bok/1/").text).xpath("//footer//a[@rel='nofollow']/@href")
+    links = html.fromstring(staff.get("/sources/bok/1/").text).xpath(
+        "//footer//a[contains(@href, '/iiif/canvas/')]/@href"
+    )
     downloads = [checked(staff.get(link)) for link in links]
     assert len(downloads) >= 3
     for download in downloads:

@@ -22,7 +22,7 @@ _INDEX_BATCH = 200
 
 def do_some(*stages: Work.Stage) -> int:
     """Does one batch of the first of these stages that has any due. Returns its number of pages."""
-    for stage in stages or Work.Stage:
+    for stage in stages or _STAGES:
         if versions := queue.claim(stage, _INDEX_BATCH if stage == Work.Stage.INDEX else 1):
             _attempt(stage, versions)
             return len(versions)

@@ -263,6 +263,8 @@ class Work(models.Model):
         INDEX = 1
         PYRAMID = 2
         ALIGN = 3
+        LINK = 4
+        ANALYSE = 5
 
     page_id = models.BigIntegerField()
     source_id = models.BigIntegerField()

@@ -2,7 +2,7 @@ import secrets
 
 from django.db import models
 
-from search.models import Page, Source
+from search.models import Entry, Page, Place, Source
 
 
 class Receipt(models.Model):
@@ -117,3 +117,26 @@ class MaskAct(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} {self.get_kind_display()}"
+
+
+class Analysis(models.Model):
+    """The names that were recognised on a page by itself, before its source has settled them."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True)
+    text_digest = models.BigIntegerField(help_text="Of the running text that their offsets count in.")
+    entities = models.BinaryField()
+
+
+class Ruling(models.Model):
+    """What staff have said that a name means in a source. With no place and no entry, it is to have none."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="rulings")
+    type = models.TextField()
+    key = models.TextField()
+    place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")
+    entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")
+    user = models.TextField()
+    time = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "type", "key"], name="one_ruling")]

@@ -7,7 +7,7 @@ from indexer.masking.hiding import hide
 from indexer.masking.numbers import Piece
 from search.packing import pack
 from search.tokens import tokenize
-from search.transcript import ALIGNED, ESTIMATED, Transcript
+from search.transcript import ALIGNED, ESTIMATED, Named, Transcript
 
 
 class Stored(NamedTuple):
@@ -24,6 +24,7 @@ class Served(NamedTuple):
     index_rows: list[str]
     has_table: bool
     wants_alignment: bool
+    named: list[Named]
 
 
 def serve(reading: Transcript, hidden: Collection[Piece] = ()) -> Served:
@@ -32,4 +33,5 @@ def serve(reading: Transcript, hidden: Collection[Piece] = ()) -> Served:
     (packed, outline), tokens = pack(reading), tokenize(reading)
     is_rough = any(flags & (ESTIMATED | ALIGNED) == ESTIMATED for flags in set(reading.flags))
     stored = Stored(packed, outline, tokens.postings, tokens.buckets if outline else None)
-    return Served(stored, tokens.rows, bool(reading.details.cells), is_rough and reading.transform is not None)
+    details = reading.details
+    return Served(stored, tokens.rows, bool(details.cells), is_rough and reading.transform is not None, details.named)

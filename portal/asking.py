@@ -7,20 +7,22 @@ from typing import NamedTuple
 
 from django.utils.functional import cached_property
 
-from search import facets, folding, offers, parsing, results, searching
+from search import facets, folding, naming, offers, parsing, pins, results, searching
 from search.facets import Facets
 from search.gate import Reader
+from search.geography import Area
 from search.index import DESCRIBED
 from search.models import PUBLIC_ID, Collection, Source
 from search.offers import Spelling
-from search.query import QueryError
+from search.query import All, Phrase, Query, QueryError, Word
 from search.results import Results
 from search.retrieval import ORDERS, Filters, Window
 from search.searching import Choices, Search
 
-MARKING = ("s", "exact", "on", "off")
+MARKING = ("s", "exact", "on", "off", "name", "pin", "area")
 """The parameters that decide what is marked on a page."""
-NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", *DESCRIBED)
+NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", "area", *DESCRIBED)
+_MOST_NAMES = 8
 _NO_SUCH = 0  # An id that nothing has: a closed source and a missing one give the same answer.
 
 
@@ -33,15 +35,50 @@ class Overview(NamedTuple):
 class Asked:
     reader: Reader
     parameters: Mapping[str, str]
+    is_for_map: bool = False
+    """With nothing to search for, a map shows every pin."""
 
     @property
     def text(self) -> str:
         return self.get("s")
 
+    @property
+    def is_search(self) -> bool:
+        return any(map(self.get, ("s", "name", "pin", "area")))
+
+    @cached_property
+    def names(self) -> list[str]:
+        names = list(dict.fromkeys(filter(None, self.get("name").split(","))))
+        if len(names) > _MOST_NAMES or not all(re.fullmatch(PUBLIC_ID, name) for name in names):
+            raise QueryError(f"`name` takes the ids of at most {_MOST_NAMES} names, with commas between them.")
+        return names
+
+    @property
+    def pin(self) -> int | None:
+        return self.number("pin", "`pin` takes the id of a place.", 1, 10**10)
+
     @cached_property
     def search(self) -> Search:
+        """A name or a pin that is chosen is searched for like a word, and so is marked like one."""
         choices = Choices(self.is_on("exact"), self.listed("on"), self.listed("off"))
-        return searching.of(parsing.parse(self.text), self.reader, choices)
+        chosen = [Word(name, kind="name") for name in self.names] + [Word(str(self.pin), kind="pin")] * bool(self.pin)
+        if not (self.text or chosen) and (self.is_for_map or self.is_search):
+            return self._search_for_pins()
+        query = parsing.parse(self.text) if self.text or not chosen else Query(All(()))
+        if chosen:
+            query = query._replace(root=All((query.root, *(Phrase((word,)) for word in chosen))[not self.text :]))
+        return searching.of(query, self.reader, choices)
+
+    def _search_for_pins(self) -> Search:
+        """Those in the area; or where it has too many to name, all on the pages that have one there."""
+        word = Word("*", kind="pin")
+        search = Search(Query(Phrase((word,))), {word: (naming.ANY_PIN,)})
+        if self.filters.area and not self.is_for_map:
+            every_year = Filters(terms=self.filters.terms, area=self.filters.area)
+            found = pins.find(search, every_year, self.reader.gate(), None, searching.MOST_OF_A_PATTERN)
+            if not found.is_cut_off:
+                return Search(search.query, {word: tuple(str(one.pin.place_id) for one in found.places)})
+        return search
 
     @property
     def page(self) -> int:
@@ -72,11 +109,10 @@ class Asked:
             terms["source"] = self.source.id if self.source else _NO_SUCH
         if self.get("archive"):
             terms["collections"] = self.collection.id if self.collection else _NO_SUCH
-        return (
-            Filters(only_undated=True, terms=terms)
-            if self.is_on("undated")
-            else Filters(year_from, year_to, terms=terms)
-        )
+        area = Area.parse(self.get("area")) if self.get("area") else None
+        if self.is_on("undated"):
+            return Filters(only_undated=True, terms=terms, area=area)
+        return Filters(year_from, year_to, terms=terms, area=area)
 
     def get(self, name: str) -> str:
         return self.parameters[name].replace("\0", " ").strip() if name in self.parameters else ""
@@ -104,7 +140,7 @@ class Asked:
 
     def overview(self) -> Overview:
         within = self.search, self.filters, self.reader.gate()
-        return Overview(facets.count(*within), offers.found(*within))
+        return Overview(facets.count(*within, self.reader), offers.found(*within))
 
     def pages_by_source(self, found: Results) -> dict[str, int]:
         slugs = [result.slug for result in found.results] if self.is_grouped else []

@@ -17,6 +17,10 @@ _LIBRARY_FILES = (
     "@fontsource/cardo/files/cardo-latin-400-normal.woff2",
     "@fontsource/cardo/files/cardo-latin-700-normal.woff2",
     "@expo-google-fonts/cardo/400Regular/Cardo_400Regular.ttf",
+    *(f"leaflet/dist/{name}" for name in ("leaflet.js", "leaflet.js.map", "leaflet.css")),
+    *(f"leaflet/dist/images/{name}.png" for name in ("layers", "layers-2x", "marker-icon")),  # Its style names these.
+    "topojson-client/dist/topojson-client.min.js",
+    "world-atlas/countries-50m.json",
 )
 
 
@@ -32,9 +36,10 @@ class LibraryFinder(finders.BaseFinder):
 
     def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
         for name in _LIBRARY_FILES:
-            storage = FileSystemStorage((downloads.NODE_MODULES / name).parent)
+            inner = name.partition("/dist/")[2] or Path(name).name
+            storage = FileSystemStorage(downloads.NODE_MODULES / name.removesuffix(inner))
             storage.prefix = "vendor"  # type: ignore[attr-defined]
-            yield Path(name).name, storage
+            yield inner, storage
 
 
 def collect() -> None:

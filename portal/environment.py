@@ -68,6 +68,13 @@ TRUSTED_HOSTS = Variable(
     "",
     "Private servers that manifests may link to, as host:port with commas between.",
 )
+MAP_TILES = Variable(
+    "KILDESOK_MAP_TILES",
+    "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+    "Where readers' browsers fetch the map's tiles; or none, for outlines alone.",
+    r"none|https?://\S*\{z\}\S*",
+)
+MAP_ATTRIBUTION = Variable("KILDESOK_MAP_ATTRIBUTION", "", "Credit for those tiles, if they are not OpenStreetMap's.")
 OPENSEARCH_HEAP = Variable("KILDESOK_OPENSEARCH_HEAP", "1g", "Memory for the local OpenSearch.", r"\d+[mMgG]")
 PROXIES = Variable(
     "KILDESOK_PROXIES", "0", "How many reverse proxies in front add to X-Forwarded-For.", "[0-9]", example="1"

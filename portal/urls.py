@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from iiif import urls as iiif_urls
 from portal.api.routes import api
-from portal.views import advanced, crawling, health, page, results, sources
+from portal.views import advanced, crawling, health, map, name, page, results, sources
 
 admin.site.site_header = admin.site.site_title = "Kildesøk"
 
@@ -15,6 +15,8 @@ urlpatterns = [
     path("sources/", sources.browse, name="sources"),
     path("sources/<slug:slug>/", sources.show, name="source"),
     path("sources/<slug:slug>/<int:number>/", page.show, name="page"),
+    path("names/<page_id:name_id>/", name.show, name="name"),
+    path("map/", map.show, name="map"),
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
     path("", include("portal.accounts.urls")),
     path("", include("portal.review.urls")),

@@ -34,14 +34,14 @@ def clause(node: Node, forms: Forms) -> Clause:
             return {"match_none": {}}
         case Phrase([word]) if len(forms[word]) > _MOST_SCORED:
             scored, rest = forms[word][:_MOST_SCORED], forms[word][_MOST_SCORED:]
-            return any_of([clause(node, {word: scored}), {"terms": {"text": rest, "boost": 0}}])
+            return any_of([clause(node, {word: scored}), {"terms": {"text": word.tokens(rest), "boost": 0}}])
         case Phrase(words):
-            return {"match_phrase": {"text": " ".join(["|".join(forms[word]) for word in words])}}
+            return {"match_phrase": {"text": " ".join(["|".join(word.tokens(forms[word])) for word in words])}}
         case Near(words, distance):
             # In any order, Lucene lets one word on the page stand for two that share a form.
             is_ordered = share_forms(node, forms)
             orders = dict.fromkeys(permutations(words)) if is_ordered else [words]
-            spans = ([_span(forms[word]) for word in order] for order in orders)
+            spans = ([_span(word.tokens(forms[word])) for word in order] for order in orders)
             return any_of([{"span_near": {"clauses": one, "slop": distance, "in_order": is_ordered}} for one in spans])
         case All(parts):
             return {"bool": {"must": [clause(part, forms) for part in parts]}}

@@ -1,14 +1,15 @@
-"""What the pages that match have in common: their decades, archives, kinds, places and languages."""
+"""What the pages that match have in common: their decades, archives, kinds, places, languages and names."""
 
 from typing import NamedTuple
 
-from search import queueing, retrieval
-from search.gate import Gate
+from search import names, naming, queueing, retrieval
+from search.gate import Gate, Reader
 from search.index import DESCRIBED
-from search.models import Collection, Source, language_name
+from search.models import Collection, Source, language_name, public_id
 from search.retrieval import Filters
 from search.searching import Search
 
+OF_NAMES = {f"{type}s": naming.TYPES[type] for type in naming.LINKED}
 _MOST_VALUES = 12
 _MOST_COLLECTIONS = 500
 
@@ -27,8 +28,9 @@ class Facets(NamedTuple):
     is_partial: bool
 
 
-def count(search: Search, filters: Filters, gate: Gate) -> Facets:
+def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facets:
     inner = {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in DESCRIBED}
+    inner |= {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in OF_NAMES}
     inner["archive"] = {"terms": {"field": "collections", "size": _MOST_COLLECTIONS}}
     inner["sources"] = {"cardinality": {"field": "source", "precision_threshold": retrieval.DEEPEST_RESULT}}
     aggregations = {
@@ -39,12 +41,16 @@ def count(search: Search, filters: Filters, gate: Gate) -> Facets:
         answer = retrieval.aggregate(search, filters, gate, aggregations, in_period=False)
     chosen = answer["aggregations"]["chosen"]
     counts = {
-        name: {one["key"]: one["doc_count"] for one in chosen[name]["buckets"]} for name in ("archive", *DESCRIBED)
+        name: {one["key"]: one["doc_count"] for one in chosen[name]["buckets"]}
+        for name in ("archive", *DESCRIBED, *OF_NAMES)
     }
     values = {"archive": _archives(counts["archive"], filters)}
     for name in DESCRIBED:
         label = language_name if name == "language" else str
         values[name] = [Value(value, label(value), pages) for value, pages in counts[name].items()]
+    known = names.describe(reader, [one for name in OF_NAMES for one in counts[name]])
+    for name in OF_NAMES:
+        values[name] = [Value(public_id(one), known[one].label, n) for one, n in counts[name].items() if one in known]
     decades = sorted((one["key"], one["doc_count"]) for one in answer["aggregations"]["decades"]["buckets"])
     return Facets(dict(decades), values, chosen["sources"]["value"], retrieval.is_partial(answer))
 

@@ -53,9 +53,9 @@ def _spans(node: Node, forms: Forms, page: Postings) -> list[_Span] | None:
     """What to mark; None if the page does not match."""
     match node:
         case Phrase(words):
-            return _phrase([forms[word] for word in words], page) or None
+            return _phrase([word.tokens(forms[word]) for word in words], page) or None
         case Near(words, distance):
-            places = [sorted(page.of(forms[word])) for word in words]
+            places = [sorted(page.of(word.tokens(forms[word]))) for word in words]
             return list(_near(places, distance, are_apart=share_forms(node, forms))) or None
         case All(parts) | OneOf(parts):
             found = [spans for part in parts if (spans := _spans(part, forms, page)) is not None]

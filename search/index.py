@@ -4,11 +4,13 @@ import re
 import time
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from search import geography, naming
 from search.engine import client, line
 from search.models import AccessRule, Installation, Source
 from search.tokens import ROW_GAP
+from search.transcript import Named
 
 DESCRIBED = ("kind", "place", "language")
 """The fields of a source that can be counted and filtered on."""
@@ -47,6 +49,9 @@ _DEFINITION = {
             "rank": {"type": "double", "index": False},
             "has_table": {"type": "boolean", "doc_values": False},
             **{name: {"type": "keyword"} for name in DESCRIBED},
+            **{f"{type}s": {"type": "long", "index": False} for type in naming.LINKED},
+            "pins": {"type": "keyword", "index": False},
+            "points": {"type": "geo_point", "doc_values": False},
         },
     },
 }
@@ -75,6 +80,7 @@ class Placed(NamedTuple):
     year_to: int | None
     rank: float
     has_table: bool
+    named: Sequence[Named] = ()
 
 
 @cache
@@ -108,8 +114,19 @@ def put(page: Placed, source: Source, rows: list[str]) -> Write:
         "has_table": page.has_table,
         **{name: getattr(source, name)[:200] or None for name in DESCRIBED},
     }
+    if page.named:
+        document |= _of_names(page.named)
     closed_by = None if page.rule.is_public else page.rule.id
     return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, closed_by, rows)
+
+
+def _of_names(named: Sequence[Named]) -> dict[str, Any]:
+    pins = {one.pin for one in named if one.pin}
+    return {
+        **{f"{type}s": list({one.name for one in named if one.type == type}) for type in naming.LINKED},
+        "pins": list(map(geography.term, pins)),
+        "points": [(pin.lon, pin.lat) for pin in pins],
+    }
 
 
 def delete(page_id: int, version: int) -> Write:

@@ -36,7 +36,7 @@ class Spelling(NamedTuple):
 def found(search: Search, filters: Filters, gate: Gate) -> list[Spelling]:
     """For each word its spellings, with the pages that each would give by itself."""
     offered = {}
-    for word in words_of(search.query.root, only_marked=True):
+    for word in _typed(search):
         used = search.forms[word]
         offered[word] = tuple(dict.fromkeys([*used, *search.likelihoods[word]]))[: len(used) + _MOST_DOUBTFUL]
     spellings: dict[tuple[str, str], Spelling] = {}
@@ -48,14 +48,14 @@ def found(search: Search, filters: Filters, gate: Gate) -> list[Spelling]:
 
 def near(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
     """For a search with no hits: what any one of its words could be changed to, to give some."""
-    words = [word for word in words_of(search.query.root, only_marked=True) if word.form.isalpha()]
+    words = [word for word in _typed(search) if word.form.isalpha()]
     offered = {word: expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL] for word in words}
     return _likest(_counts(search, offered, filters, reader.gate()))[:_MOST_NEAR]
 
 
 def apart(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
     """For a search that no one change can save: each word by itself, or the likest to it that has hits."""
-    words = [word for word in words_of(search.query.root, only_marked=True) if word.form.isalpha()][:_MOST_NEAR]
+    words = [word for word in _typed(search) if word.form.isalpha()][:_MOST_NEAR]
     gate, spellings = reader.gate(), []
     for word in words if len(search.forms) > 1 else ():
         own = search.sure[word]
@@ -63,6 +63,10 @@ def apart(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
         likest = _likest(_counts(Search(Query(Phrase((word,))), {word: ()}), offered, filters, gate))
         spellings += ([one for one in likest if one.form in own] or likest)[:1]
     return spellings
+
+
+def _typed(search: Search) -> list[Word]:
+    return [word for word in words_of(search.query.root, only_marked=True) if not word.is_literal]
 
 
 def _likest(counts: dict[tuple[Word, str], int]) -> list[Spelling]:
@@ -103,12 +107,15 @@ def _counts(
             if one["doc_count"]
         }
 
+    def anywhere(word: Word, form: str) -> compiling.Clause:
+        return {"term": {"text": word.tokens((form,))[0]}}
+
     def in_place(word: Word, form: str) -> compiling.Clause:
         whole = compiling.clause(search.query.root, {**search.forms, word: (form,)})
-        return {"bool": {"filter": [{"term": {"text": form}}, whole]}}
+        return {"bool": {"filter": [anywhere(word, form), whole]}}
 
     with queueing.turn(is_heavy=wide.is_heavy):
-        counts = count({(word, form): {"term": {"text": form}} for word, form in pairs})
+        counts = count({pair: anywhere(*pair) for pair in pairs})
         if len(search.forms) > 1:  # The form may stand elsewhere on a page that matches.
             counts = count({pair: in_place(*pair) for pair in list(counts)[:_MOST_COUNTED_IN_PLACE]})
     order = list(offered)

@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from search import folding, persons
+from search import folding, naming, persons
 from search.query import (
     FARTHEST,
     MOST_NEAR_WORDS,
@@ -27,9 +27,15 @@ _DEEPEST = 8
 _CLOSE, _MOST_CLOSE_WORDS = 3, 3
 _MOST_JOINS = 3
 
+_KINDS = {kind: kind for kind in naming.SEARCHED} | {"org": "organisation", "organization": "organisation"}
+_KINDS |= {"organisasjon": "organisation", "sted": "place", "ort": "place"}
+_HOLDING = re.compile(r"0*(\d{1,9})(?:[/-]0*(\d{1,9}))?")
+
 _PIECE = re.compile(
     rf"""(?P<minus>(?<![^\s(])[-−](?=[\w*?({QUOTES}]))
     | (?i:person)\((?P<person>[^()]*)\)
+    | (?i:gnr):\s?(?P<holding>[^\s(){QUOTES}]+)
+    | (?P<kind>(?i:{"|".join(_KINDS)})):\s?(?=[\w*?({QUOTES}])
     | [{QUOTES}](?P<phrase>[^{QUOTES}]*)[{QUOTES}](?:\s*(?P<distance>~\w*))?
     | (?P<sign>[()]|(?:OR|NOT|AND)(?![^\s(){QUOTES}]))
     | (?P<word>[^\s(){QUOTES}]+)""",
@@ -70,6 +76,7 @@ class _Parser:
         self.pieces.reverse()
         self.preferred: list[Node] = []
         self._word_count = 0
+        self._kind = ""
 
     def all(self, depth: int) -> Node:
         parts: list[Node] = []
@@ -109,6 +116,15 @@ class _Parser:
                 "OR and AND need a word on each side, and NOT one after it. To find them, write or, and, not."
             )
         piece = self.pieces.pop()
+        if piece["kind"]:
+            if self._kind:
+                raise QueryError('A name can be of one kind only: person:Berg, place:"Store Berg".')
+            self._kind = _KINDS[piece["kind"].casefold()]
+            typed, self._kind = self._term(depth), ""
+            return typed
+        if piece["holding"]:
+            self._words("gnr")  # It counts as one.
+            return _holding(piece["holding"])
         if piece["person"] is not None:
             person = persons.query([self._words(field) for field in piece["person"].split(",")])
             self.preferred += person.preferred
@@ -123,7 +139,7 @@ class _Parser:
         )
 
     def _words(self, text: str) -> list[Word]:
-        words = [word for typed in text.split() for word in _cut(typed)]
+        words = [word._replace(kind=self._kind) for typed in text.split() for word in _cut(typed)]
         self._word_count += len(words)
         if self._word_count > MOST_WORDS:
             raise QueryError(f"That search has too many words. Use at most {MOST_WORDS}.")
@@ -151,6 +167,12 @@ def _cut(typed: str) -> list[Word]:
         if word.is_pattern and (edits is not None or len(word.form.replace("*", "").replace("?", "")) < 2):
             raise QueryError(f"“{typed}” is too vague. Beside * and ?, give at least two letters, and no ~.")
     return words
+
+
+def _holding(text: str) -> Node:
+    if not (numbers := _HOLDING.fullmatch(text)):
+        raise QueryError("After gnr:, give the farm's number, and the holding's if you know it: gnr:42 or gnr:42/7.")
+    return Phrase((Word("/".join(filter(None, numbers.groups())), kind="holding"),))
 
 
 def _near(words: list[Word], distance: str) -> Node:
@@ -183,7 +205,8 @@ def _phrase(typed: list[tuple[str, list[Word]]]) -> Node:
         reading = list(words)
         for at, is_joined in reversed(list(zip(places, chosen, strict=True))):
             if is_joined:
-                reading[at - 1 : at + 1] = [Word(folding.exact(reading[at - 1].form + joins[at] + reading[at].form))]
+                whole = folding.exact(reading[at - 1].form + joins[at] + reading[at].form)
+                reading[at - 1 : at + 1] = [Word(whole, kind=reading[at].kind)]
         readings.append(Phrase(tuple(word._replace(in_phrase=len(reading) > 1) for word in reading)))
     return _one_of(readings)
 

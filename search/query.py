@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from search import naming
+
 MOST_NEAR_WORDS = 4
 FARTHEST = 40  # Less than the gap between table rows.
 
@@ -19,6 +21,16 @@ class Word(NamedTuple):
     edits: int | None = None
     """As in word~1."""
     in_phrase: bool = False
+    kind: str = ""
+    """As in person:Berg; or name, pin or holding, for a token that is no word."""
+
+    @property
+    def is_literal(self) -> bool:
+        return self.kind in ("name", "pin", "holding")
+
+    def tokens(self, forms: tuple[str, ...]) -> tuple[str, ...]:
+        """As they stand in the index."""
+        return tuple([naming.token(self.kind, form) for form in forms]) if self.kind else forms
 
     @property
     def is_pattern(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from search import compiling, engine, index
 from search.compiling import Clause
 from search.gate import Gate
+from search.geography import Area
 from search.query import QueryError
 from search.searching import Search
 
@@ -31,6 +32,7 @@ class Filters:
     only_undated: bool = False
     terms: Mapping[str, int | str] = field(default_factory=dict)
     """By the index's field: source, collections, kind, place or language."""
+    area: Area | None = None
 
 
 class Window(NamedTuple):
@@ -100,6 +102,9 @@ def limits(filters: Filters, gate: Gate) -> Clause:
         {"term": {"rule": gate.rules[0]}} if len(gate.rules) == 1 else {"terms": {"rule": gate.rules}}
     ]
     within += [{"term": {name: value}} for name, value in filters.terms.items()]
+    if area := filters.area:
+        sides = {"left": area.west, "bottom": area.south, "right": area.east, "top": area.north}
+        within.append({"geo_bounding_box": {"points": sides}})
     if filters.only_undated:
         within.append(_UNDATED)
     withheld = (("_id", gate.withheld_pages), ("source", gate.withheld_sources))

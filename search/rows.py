@@ -76,7 +76,7 @@ class _Wanted(NamedTuple):
 
 def read(reader: Reader, search: Search, page_ids: list[int], hit_limit: int) -> tuple[str, list[Result]]:
     """The gate's stamp now, and the results in the order given."""
-    buckets = postings.buckets(form for forms in search.forms.values() for form in forms)
+    buckets = postings.buckets(form for word, forms in search.forms.items() for form in word.tokens(forms))
     parameters = map(database.array, (reader.audiences, page_ids, buckets if len(buckets) <= _MOST_BUCKETS else ()))
     rows = database.hot_rows(_PAGES, *parameters)
     results: list[Result] = []

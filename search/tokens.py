@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from search import folding, postings
+from search import folding, naming, postings
 from search.postings import MOST_FURTHER_WORDS, PART_SHIFT, POSITION_BITS, WHOLE_WORD, WORD_SHIFT, key
 from search.spellings import patronymics
-from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, STARTS_BLOCK, STARTS_ROW, Span, Transcript
+from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, STARTS_BLOCK, STARTS_ROW, Named, Span, Transcript
 
 VERSION = 1
 """Raise it when the same transcript would give other tokens; stored pages are then tokenized again."""
@@ -98,7 +98,7 @@ def _encode(positions: list[_Position], *, shares_first: bool = False) -> _Encod
 
 
 def _encode_special_words(transcript: Transcript, words: list[str]) -> Iterable[tuple[int, _Encoded]]:
-    """Encodes the words that are broken over lines, are half a patronymic or have other readings."""
+    """Encodes the words that are broken over lines, are half a patronymic, have other readings or are names."""
     special: dict[int, list[_Position]] = {}
     continued: set[int] = set()
 
@@ -129,6 +129,8 @@ def _encode_special_words(transcript: Transcript, words: list[str]) -> Iterable[
             continued.add(second)
     for alternative in transcript.details.alternatives:
         _stack(alternative, [positions(alternative.word + n) for n in range(alternative.count)])
+    for mention in transcript.details.named:
+        _name(mention, [positions(mention.word + n) for n in range(mention.count)])
     return [(word, _encode(held, shares_first=word in continued)) for word, held in special.items()]
 
 
@@ -164,3 +166,13 @@ def _stack(alternative: Span, words: list[list[_Position]]) -> None:
         further = min(len(words) - 1 - number, MOST_FURTHER_WORDS) if index == len(stacked) - 1 else 0
         known = {form for form, _ in position}
         position.extend((form, WHOLE_WORD << PART_SHIFT | further) for form in held if form not in known)
+
+
+def _name(mention: Named, words: list[list[_Position]]) -> None:
+    """Each form stands again with the type before it, as person:berg; and the name's own tokens stand on the first."""
+    places = [(number, position) for number, word in enumerate(words) for position in word]
+    for _, position in places if mention.type in naming.SEARCHED else ():
+        position += [(naming.token(mention.type, form), fields) for form, fields in position if ":" not in form]
+    for number, position in places[:1]:
+        fields = WHOLE_WORD << PART_SHIFT | min(len(words) - 1 - number, MOST_FURTHER_WORDS)
+        position += [(form, fields) for form in naming.tokens_of(mention)]

@@ -53,7 +53,29 @@ class Shape(msgspec.Struct, array_like=True, frozen=True):
     baseline: list[int]
 
 
-class Details(msgspec.Struct, array_like=True):
+class Pin(msgspec.Struct, array_like=True, frozen=True):
+    place_id: int
+    name: str
+    lat: float
+    lon: float
+
+
+class Named(msgspec.Struct, array_like=True, frozen=True):
+    """A mention as analysis has settled it, whether the file tagged it or not."""
+
+    word: int
+    count: int
+    type: str
+    text: str
+    key: str
+    """What its source knows it by. Of a holding, its numbers."""
+    name: int
+    """The same for every mention of one name in the archive."""
+    pin: Pin | None = None
+    entry_id: int | None = None
+
+
+class Details(msgspec.Struct, array_like=True, omit_defaults=True):
     """What showing a hit does not need, and so is unpacked only on demand."""
 
     line_ids: list[str]
@@ -63,6 +85,7 @@ class Details(msgspec.Struct, array_like=True):
     mentions: list[Span]
     boxed_words: list[int]
     """In lines that are otherwise estimated, the words whose boxes are the file's."""
+    named: list[Named] = []
 
 
 class Transcript(msgspec.Struct, dict=True):
@@ -111,6 +134,10 @@ class Transcript(msgspec.Struct, dict=True):
     def with_corners(self, corners: ArrayLike, flags: bytes) -> Self:
         words, lines, kind = pack_corners(corners, self.word_count)
         return msgspec.structs.replace(self, word_corners=words, line_corners=lines, corner_type=kind, flags=flags)
+
+    def with_details(self, **changes: object) -> Self:
+        packed = msgspec.msgpack.encode(msgspec.structs.replace(self.details, **changes))
+        return msgspec.structs.replace(self, packed_details=msgspec.Raw(packed))
 
     def line_of(self, word: int) -> int:
         return bisect_right(self.starts, word) - 1

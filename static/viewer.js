@@ -123,6 +123,7 @@
       this.hits = Number([...element.querySelectorAll("mark[data-hit]")].at(-1)?.dataset.hit ?? 0);
       element.addEventListener("click", (event) => this.step(event), { capture: true });
       this.findHitInText();
+      this.scrollTo(".names [aria-current]", "nearest");
       document.fonts.ready.then(() => this.findHitInText());
       const section = element.querySelector(".scan");
       if (section) loadLibrary().then(() => this.openScan(section), () => section.classList.add("is-plain"));

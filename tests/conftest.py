@@ -14,6 +14,7 @@ HOME = tempfile.mkdtemp(prefix="kildesok-test-")
 for name in ("DATABASE_URL", "OPENSEARCH_URL", "CELERY_BROKER_URL", "KILDESOK_BASE_URL", "KILDESOK_TRUSTED_HOSTS"):
     os.environ.pop(name, None)
 os.environ |= {"KILDESOK_HOME": HOME, "KILDESOK_FETCH_RATE": "500", "DJANGO_SETTINGS_MODULE": "portal.settings"}
+os.environ["KILDESOK_MAP_TILES"] = "none"  # No test asks a public server.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in this thread.
 django.setup()
 

@@ -115,7 +115,8 @@ def _build(values: _Values, shape: _Shape) -> Any:
         annotations=[
             prezi.AnnotationPageRefExtended(id=f"{canvas}/{name}s", type="AnnotationPage", textGranularity=name)
             for name in ("line", "word")
-        ],
+        ]
+        + [prezi.AnnotationPageRefExtended(id=f"{canvas}/names", type="AnnotationPage")],
         seeAlso=[link for link in links.values() if link.type == "Dataset"],
         rendering=[link for link in links.values() if link.type == "Text"],
     )

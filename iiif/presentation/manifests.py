@@ -10,9 +10,10 @@ import msgspec
 
 from iiif import addresses
 from iiif.addresses import absolute
-from iiif.contexts import PRESENTATION, TEXT_GRANULARITY
+from iiif.contexts import NAV_PLACE, PRESENTATION, TEXT_GRANULARITY
 from iiif.presentation import canvases, parts
 from iiif.scans import Scan
+from iiif.text import names
 from search.gate import Reader
 from search.models import Page, Source
 
@@ -45,6 +46,8 @@ def written(source: Source, reader: Reader) -> bytes:
         items=[],
     )
     whole = {"@context": [TEXT_GRANULARITY, PRESENTATION], **parts.as_json(built)}
+    if places := names.nav_place(source, reader, address):
+        whole |= {"@context": [NAV_PLACE, *whole["@context"]], "navPlace": places}
     whole["items"] = [msgspec.Raw(canvases.written(page)) for page in pages]
     positions = {page.id: position for position, page in enumerate(pages)}
     if structures := [item.written for item in _ranges(source.structure, f"{address}/range", positions)]:

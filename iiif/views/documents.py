@@ -13,7 +13,7 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.gzip import gzip_page
 
 from iiif import activity, addresses, content_state, contexts, searching
-from iiif.text import annotations, files
+from iiif.text import annotations, files, names
 from iiif.views.common import json_ld, ld_type, open_to_viewers
 from search.gate import Reader, reader_of
 from search.models import Collection, Page, Source
@@ -77,6 +77,8 @@ def of_canvas(request: HttpRequest, page_id: int, name: str) -> HttpResponse:
     page = _page(request, page_id)
     if name in ("lines", "words"):
         return json_ld(annotations.page_of(page, name[:-1]))
+    if name == "names":
+        return json_ld(names.page_of(page))
     if name == "state":
         return json_ld(content_state.annotation(page, content_state.parse_region(request.GET.get("xywh", ""))))
     if not (kind := files.KINDS.get(name)):

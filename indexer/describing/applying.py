@@ -11,6 +11,7 @@ from indexer import access
 from indexer.describing import fields, terms
 from indexer.limits import Refusal
 from indexer.masking import keeping
+from indexer.mentions.asking import relink
 from indexer.models import Receipt
 from indexer.work import queue
 from search import changes, folding, periods
@@ -81,6 +82,10 @@ def describe(
         source.pages.update(version=F("version") + 1)
         queue.ask(source.pages.all(), Work.Stage.INDEX)
         forget_empty_collections()
+    if "language" in changed:
+        queue.ask(source.pages.all(), Work.Stage.ANALYSE)
+    elif changed.intersection(("place", "title", "period", "restricted")):
+        relink(source.id)
     if source.page_count:
         changes.record(source)
     return True

@@ -17,6 +17,7 @@ from indexer.loading.identity import Recognition
 from indexer.loading.matching import Job
 from indexer.loading.pool import Pool
 from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all
+from indexer.mentions.asking import relink
 from indexer.models import Receipt
 from indexer.report import Outcome, Report, counted
 from search import changes, database

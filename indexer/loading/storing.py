@@ -128,6 +128,7 @@ def _stages(page: Prepared, known: Known | None) -> list[Work.Stage]:
         Work.Stage.INDEX: page.served or (known and page.period != known.period),
         Work.Stage.PYRAMID: page.scan and (page.scan.origin or known) and page.scan != (known and known.scan),
         Work.Stage.ALIGN: page.scan and page.served and page.served.wants_alignment,
+        Work.Stage.ANALYSE: page.served,
     }
     return [stage for stage, is_wanted in wanted.items() if is_wanted]
 

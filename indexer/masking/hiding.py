@@ -1,13 +1,12 @@
 """Takes characters out of a transcript. Every word keeps its place and its length."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 
-import msgspec
 from msgspec.structs import replace
 
 from indexer.masking.numbers import Piece
-from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, Span, Transcript
+from search.transcript import BROKEN, COMPOUND, HALVES_ARE_WORDS, Named, Span, Transcript
 
 BLOCK = "█"
 
@@ -23,14 +22,9 @@ def hide(reading: Transcript, pieces: Collection[Piece]) -> Transcript:
         if end in hidden or end - 1 in hidden:
             flags[line] &= ~(BROKEN | HALVES_ARE_WORDS | COMPOUND)
 
-    def clear(spans: list[Span]) -> list[Span]:
+    def clear(spans: Iterable[Span | Named]) -> list[Span | Named]:
         return [span for span in spans if hidden.isdisjoint(range(span.word, span.word + span.count))]
 
-    details = reading.details
-    details = replace(details, alternatives=clear(details.alternatives), mentions=clear(details.mentions))
-    return replace(
-        reading,
-        lines=[" ".join(words[start:end]) for start, end in pairwise(reading.starts)],
-        flags=bytes(flags),
-        packed_details=msgspec.Raw(msgspec.msgpack.encode(details)),
-    )
+    kept = {name: clear(getattr(reading.details, name)) for name in ("alternatives", "mentions", "named")}
+    lines = [" ".join(words[start:end]) for start, end in pairwise(reading.starts)]
+    return replace(reading.with_details(**kept), lines=lines, flags=bytes(flags))

@@ -3,6 +3,7 @@
 from django.db.models import F
 
 from iiif import blackouts
+from indexer import texts
 from indexer.masking.fitting import Fitting
 from indexer.models import Mask, Unmasked
 from indexer.serving import Served, serve
@@ -36,7 +37,7 @@ def store(page: Page, reading: Transcript) -> Served:
     Unmasked.objects.bulk_create(unmasked, update_conflicts=True, update_fields=["packed"], unique_fields=["page"])
     standing = [mask for mask in masks if not mask.is_lifted]
     served = serve(reading, {piece for mask in standing for piece in fitting.pieces(mask)})
-    Text.objects.filter(page=page).update(**served.stored._asdict())
+    texts.write(page.id, served)
     had_masks = page.blackouts is not None
     page.blackouts = blackouts.pack([box for mask in standing for box in fitting.boxes(mask)]) if standing else None
     page.save(update_fields=["blackouts"])
@@ -52,7 +53,10 @@ def redo(page_id: int, reading: Transcript | None = None) -> None:
     if served.stored.tokens != bytes(page.text.tokens):
         pages = Page.objects.filter(id=page_id)
         pages.update(version=F("version") + 1)
-        queue.ask(pages, Work.Stage.INDEX, withholds=True)
+        is_other_text = packing.unpack(served.stored.packed).lines != page.text.transcript.lines
+        queue.ask(pages, Work.Stage.INDEX, withholds=is_other_text)
+        if is_other_text:
+            queue.ask(pages, Work.Stage.ANALYSE)
 
 
 def redo_source(source: Source) -> None:
@@ -65,4 +69,4 @@ def replace_reading(page_id: int, served: Served, *, has_numbers: bool = False) 
     if has_numbers or Unmasked.objects.filter(page=page_id).exists():
         redo(page_id, packing.unpack(served.stored.packed))
     else:
-        Text.objects.filter(page=page_id).update(**served.stored._asdict())
+        texts.write(page_id, served)

@@ -58,4 +58,5 @@ def until_done(source_ids: Collection[int], show: Callable[[int], None]) -> None
             stop.set()
     for worker in workers:
         worker.result()
+    index.refresh()
     show(0)

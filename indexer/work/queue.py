@@ -15,6 +15,14 @@ MOST_ATTEMPTS = 5
 
 _IS_FREE = """(holder IS NULL OR NOT EXISTS (
     SELECT FROM pg_stat_activity WHERE pid = holder AND coalesce(backend_start <= held_since, true)))"""
+# A source's language is known when its load ends, and its names are settled when all its pages have been read.
+_IS_READY = {
+    Work.Stage.ANALYSE: f"""mod(source_id, {2**31}) <> ALL(array(
+        SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND classid = {int(database.Lock.SOURCE)}
+            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())))""",
+    Work.Stage.LINK: f"""NOT EXISTS (SELECT FROM search_work WHERE source_id = w.source_id
+        AND stage = {int(Work.Stage.ANALYSE)} AND attempts < {MOST_ATTEMPTS})""",
+}
 _OURS = "stage = %(stage)s AND page_id = ANY(%(ids)s::bigint[]) AND holder = pg_backend_pid()"
 
 
@@ -47,8 +55,9 @@ def claim(stage: Work.Stage, most: int) -> dict[int, int]:
         database.rows(
             f"""UPDATE search_work SET holder = pg_backend_pid(), held_since = now(), attempts = attempts + 1
                 WHERE id = ANY(array(
-                    SELECT id FROM search_work
+                    SELECT id FROM search_work w
                     WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_IS_FREE}
+                        AND {_IS_READY.get(stage, 'true')}
                     ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED))
                 RETURNING page_id, version""",
             [int(stage), most],

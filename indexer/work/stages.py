@@ -8,22 +8,26 @@ from opensearchpy import OpenSearchException
 
 from iiif import pixels, pyramid
 from iiif.borrowing import ScanUnavailable
+from indexer.analysis.recognising import ModelUnavailable
 from indexer.masking import keeping
+from indexer.mentions import reading, settling
 from indexer.models import Unmasked
 from indexer.serving import serve
 from indexer.work import queue
 from search import changes, index, packing, tokens
 from search.models import Page, Source, Text, Work, serves_its_scan
 from search.spellings import learning
+from search.transcript import Transcript
 
 logger = logging.getLogger(__name__)
 _INDEX_BATCH = 200
+_BATCHES = {Work.Stage.INDEX: _INDEX_BATCH, Work.Stage.ANALYSE: 20}
 
 
 def do_some(*stages: Work.Stage) -> int:
     """Does one batch of the first of these stages that has any due. Returns its number of pages."""
-    for stage in stages or _STAGES:
-        if versions := queue.claim(stage, _INDEX_BATCH if stage == Work.Stage.INDEX else 1):
+    for stage in stages or Work.Stage:
+        if versions := queue.claim(stage, _BATCHES.get(stage, 1)):
             _attempt(stage, versions)
             return len(versions)
     return 0
@@ -36,7 +40,7 @@ def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
     except (OpenSearchException, index.IndexingError, DatabaseError):
         queue.release(stage, list(versions))
         raise
-    except ScanUnavailable as error:
+    except (ScanUnavailable, ModelUnavailable) as error:
         errors, is_final = dict.fromkeys(versions, str(error)), True
     except Exception as error:
         if len(versions) > 1:  # One page must not hold up the others.
@@ -58,7 +62,7 @@ def _index(versions: dict[int, int]) -> dict[int, str]:
         if served.stored.tokens != bytes(text.tokens):  # The tokenizer has changed.
             Text.objects.filter(page=page, packed=text.packed).update(**served.stored._asdict())
         placed = index.Placed(
-            page.id, page.version, page.rule, page.year_from, page.year_to, page.rank, served.has_table
+            page.id, page.version, page.rule, page.year_from, page.year_to, page.rank, served.has_table, served.named
         )
         writes.append(index.put(placed, page.source, served.index_rows))
     for page_id in versions.keys() - {text.page_id for text in texts}:
@@ -98,15 +102,31 @@ def _align(versions: dict[int, int]) -> dict[int, str]:
     from indexer.geometry import alignment  # SciPy is slow to load, and a text-only load never needs it.
 
     for page in Page.objects.filter(id__in=versions):
-        reading = packing.unpack(packed := keeping.packed_reading(page.id))
-        if scan := pixels.grey(page, alignment.wanted_width(reading)):
-            aligned = serve(alignment.align(reading, scan))
+        rough = packing.unpack(keeping.packed_reading(page.id))
+        if scan := pixels.grey(page, alignment.wanted_width(rough)):
+            aligned = alignment.align(rough, scan)
             with transaction.atomic():
                 # The source first, as a load takes it. If that has changed the text, it has asked for an alignment too.
-                source = Source.objects.select_for_update(no_key=True).filter(id=page.source_id).first()
-                if source and keeping.packed_reading(page.id) == packed:
-                    keeping.replace_reading(page.id, aligned)
+                Source.objects.select_for_update(no_key=True).filter(id=page.source_id).first()
+                now = packing.unpack(packed) if (packed := keeping.packed_reading(page.id)) else None
+                if now and _laid_out(now) == _laid_out(rough):  # Its names may have come meanwhile.
+                    keeping.replace_reading(page.id, serve(now.with_corners(aligned.corners(), aligned.flags)))
                     changes.record_on(page)
+    return {}
+
+
+def _laid_out(text: Transcript) -> tuple[object, ...]:
+    return text.lines, text.flags, text.word_corners, text.line_corners, text.transform
+
+
+def _link(versions: dict[int, int]) -> dict[int, str]:
+    for source in Source.objects.filter(id__in=versions):
+        settling.settle(source)
+    return {}
+
+
+def _analyse(versions: dict[int, int]) -> dict[int, str]:
+    reading.analyse(list(versions))
     return {}
 
 
@@ -114,4 +134,6 @@ _STAGES: dict[Work.Stage, Callable[[dict[int, int]], dict[int, str]]] = {
     Work.Stage.INDEX: _index,
     Work.Stage.PYRAMID: _make_pyramid,
     Work.Stage.ALIGN: _align,
+    Work.Stage.LINK: _link,
+    Work.Stage.ANALYSE: _analyse,
 }

@@ -7,13 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI
 
-from portal.api import searching
+from portal.api import mapping, searching
 from portal.api.schemas import Page, Problem, Results, Suggestions
 from portal.asking import Asked
 from search import offers
 from search.gate import reader_of
+from search.models import public_id
 from search.query import QueryError
-from search.transcript import Transcript
+from search.transcript import Named, Transcript
 
 api = NinjaAPI(title="Kildesøk", version="1", docs_url=None)
 HEADERS = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
@@ -42,7 +43,6 @@ def unforeseen(request: HttpRequest, error: Any) -> HttpResponse:
             {
                 "in": "query",
                 "name": name,
-                "required": name == "s",
                 "description": text,
                 "schema": {"type": kind},
             }
@@ -62,6 +62,12 @@ def suggest(request: HttpRequest, s: str = "") -> HttpResponse:
     return _answer({"suggestions": searching.counted(offers.completions(asked.text, asked.filters, asked.reader))})
 
 
+@api.get("/map", response={200: mapping.Map, 400: Problem})
+def map_of_a_search(request: HttpRequest, view: str = "", zoom: str = "") -> HttpResponse:
+    """The places on the pages that a search finds, in `view` (west,south,east,north). It takes the search's filters."""
+    return _answer(mapping.answer(Asked(reader_of(request), request.GET.dict(), is_for_map=True)))
+
+
 @api.get("/sources/{slug:slug}/pages/{int:number}", response={200: Page, 404: Problem})
 def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """One page's lines and words, with their boxes."""
@@ -70,16 +76,6 @@ def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         raise Http404
     found = get_object_or_404(reader.pages().filter(source=source, number=number).select_related("text")[:1])
     transcript = found.text.transcript
-    words = transcript.words()
-    entities = [
-        {
-            "type": span.value,
-            "text": " ".join(words[span.word : span.word + span.count]).strip(".,;:"),
-            "boxes": transcript.boxes(span.word, span.word + span.count - 1),
-            "place": None,
-        }
-        for span in transcript.details.mentions
-    ]
     about = {
         "id": found.public_id,
         "source": source.slug,
@@ -87,7 +83,26 @@ def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "original_number": found.original_number,
     }
     size = {"period": found.period or source.period, "width": found.width, "height": found.height}
-    return _answer({**about, **size, "lines": _lines(transcript), "entities": entities})
+    return _answer({**about, **size, "lines": _lines(transcript), "entities": _entities(transcript)})
+
+
+def _entities(transcript: Transcript) -> list[dict[str, Any]]:
+    """Until the page has been analysed, the file's own tags."""
+    words = transcript.words()
+    tags = [
+        Named(tag.word, tag.count, tag.value, " ".join(words[tag.word : tag.word + tag.count]).strip(".,;:"), "", 0)
+        for tag in transcript.details.mentions
+    ]
+    return [
+        {
+            "type": one.type,
+            "text": one.text,
+            "name": public_id(one.name) if one.name else None,
+            "boxes": transcript.boxes(one.word, one.word + one.count - 1),
+            "place": one.pin and {"id": one.pin.place_id, "name": one.pin.name, "lat": one.pin.lat, "lon": one.pin.lon},
+        }
+        for one in transcript.details.named or tags
+    ]
 
 
 def _lines(transcript: Transcript) -> list[dict[str, Any]]:

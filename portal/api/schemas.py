@@ -73,11 +73,19 @@ class Line(Word):
     words: list[Word]
 
 
+class Pin(Schema):
+    id: int
+    name: str
+    lat: float
+    lon: float
+
+
 class Entity(Schema):
     type: str
     text: str
+    name: str | None
     boxes: list[Box]
-    place: None
+    place: Pin | None
 
 
 class Page(Schema):

@@ -12,7 +12,7 @@ from search.retrieval import ORDERS
 
 _MOST = 100
 PARAMETERS = {
-    "s": ("string", 'Words, "phrases", OR, NOT, brackets, * and ?, word~1, "near words"~5 and person(Ole, Monsen).'),
+    "s": ("string", 'Words, "phrases", OR, NOT, brackets, * and ?, word~1, "near words"~5, person(Ole, Monsen), place:Berg.'),
     "exact": ("integer", "1: only what was typed, ignoring case."),
     "on": ("string", "Doubtful spellings to search for too, with commas between them."),
     "off": ("string", "Spellings to leave out, with commas between them."),
@@ -22,6 +22,9 @@ PARAMETERS = {
     "source": ("string", "The slug of a source."),
     "archive": ("string", "The slug of an archive or series."),
     **{name: ("string", f"A value of the facet {name}.") for name in DESCRIBED},
+    "name": ("string", "Ids of names that the page must have, from the facets persons, places and organisations."),
+    "pin": ("integer", "The id of a place that the page must have."),
+    "area": ("string", "West, south, east and north: the page must have a pin inside."),
     "sort": ("string", f"One of {', '.join(ORDERS)}."),
     "group": ("string", "source: only each source's first page, with its count of pages."),
     "page": ("integer", "The page of results, from 1."),

@@ -8,16 +8,17 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from portal.asking import MARKING, Asked
-from search import results
-from search.facets import Facets
-from search.models import language_name
+from search import names, results
+from search.facets import OF_NAMES, Facets
+from search.models import Place, language_name
 from search.offers import Spelling
 
-_FACETS = {"archive": "Archive", "kind": "Kind", "place": "Place", "language": "Language"}
+_FACETS = {"archive": "Archive", "kind": "Kind", "place": "Place of the source", "language": "Language"}
 _ORDERS = {"": "Best match", "date": "Oldest", "newest": "Newest", "source": "Source order"}
 _SPELLINGS_IN_SIGHT = 8
 _MOST_BARS = 30
 _STRIP_PARTS = 60
+_NAMES_IN_SIGHT = 6
 
 
 class Link(NamedTuple):
@@ -30,9 +31,13 @@ class Link(NamedTuple):
 
 
 def address(asked: Asked, **changes: str | int | None) -> str:
-    """From the start of the list."""
+    """From the start of the list, or of the map that the reader is on."""
+    return ("/map/" if asked.is_for_map else "/") + query(asked, **changes)
+
+
+def query(asked: Asked, **changes: str | int | None) -> str:
     parameters = {**asked.parameters, "page": None, "after": None, **changes}
-    return "/?" + urlencode({name: value for name, value in parameters.items() if value})
+    return "?" + urlencode({name: value for name, value in parameters.items() if value})
 
 
 def orders(asked: Asked) -> list[Link]:
@@ -88,6 +93,11 @@ def groups(asked: Asked, facets: Facets) -> list[tuple[str, list[Link]]]:
         if values:
             title = "Series" if name == "archive" and asked.collection else title
             listed.append((title, [Link(one.label, address(asked, **{name: one.value}), one.pages) for one in values]))
+    for name, title in OF_NAMES.items():
+        if values := [one for one in facets.values[name] if one.value not in asked.names][:_NAMES_IN_SIGHT]:
+            both = (",".join([*asked.names, one.value]) for one in values)
+            links = [Link(one.label, address(asked, name=own), one.pages) for one, own in zip(values, both, strict=True)]
+            listed.append((title, links))
     return listed
 
 
@@ -97,6 +107,15 @@ def chosen(asked: Asked) -> list[Link]:
     labels |= {"archive": asked.collection.name if asked.collection else ""}
     labels |= {"source": asked.source.title if asked.source else ""}
     links = [Link(label, address(asked, **{name: None})) for name, label in labels.items() if label]
+    known = names.describe(asked.reader, [int(name, 16) for name in asked.names])
+    for name in asked.names:
+        label = known[int(name, 16)].label if int(name, 16) in known else "A name that is not here"
+        links.append(Link(label, address(asked, name=",".join(other for other in asked.names if other != name))))
+    if asked.pin:
+        place = Place.objects.filter(id=asked.pin).first()
+        links.append(Link(f"At {place.name if place else 'a place that is not here'}", address(asked, pin=None)))
+    if asked.get("area"):
+        links.append(Link("An area of the map", address(asked, area=None)))
     years = [asked.get(name) for name in ("periodFrom", "periodTo")]
     if asked.is_on("undated"):
         links.append(Link("Undated sources", address(asked, undated=None)))

@@ -13,7 +13,7 @@ from iiif import addresses, content_state
 from iiif.scans import Scan
 from iiif.text import files, layout
 from portal.asking import Asked
-from portal.views import sharing, transcription
+from portal.views import panel, sharing, transcription
 from portal.views.rendering import redirect_with_query, render_page
 from portal.views.strips import strips
 from search import hits, results
@@ -39,7 +39,7 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     page = get_object_or_404(pages.filter(number=number).select_related("text")[:1])
     transcript, asked = page.text.transcript, Asked(reader, request.GET.dict())
     context: dict[str, Any] = {"matches": []}
-    if asked.text:
+    if asked.is_search:
         try:
             context = _hits(request, asked, page)
         except QueryError as error:
@@ -66,6 +66,9 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "text": transcription.as_html(transcript, context["matches"], context.get("current")),
         "canonical": addresses.absolute(reverse("page", args=[slug, number])),
         "share": sharing.of_page(page, shared),
+        "names": (names := panel.names(transcript)),
+        "name_count": sum(len(own) for _, own in names),
+        "chosen_name": next((one for _, own in names for one in own if one.id == asked.get("name")), None),
         "region": region,
         "files": [(kind.label, f"{addresses.canvas(page.id)}/{name}") for name, kind in files.KINDS.items()],
         "is_unplaced": transcript.transform is None and bool(transcript.lines),

@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 from iiif.scans import Scan
 from portal.asking import NARROWING, Asked
 from portal.sample.searches import SEARCHES
-from portal.views import narrowing, sharing, sources
+from portal.views import listing, narrowing, sharing, sources
 from portal.views.rendering import render_page
 from portal.views.strips import strips
 from search.excerpts import excerpt
@@ -22,10 +22,10 @@ from search.retrieval import DEEPEST_RESULT
 from search.rows import Result, Shown
 
 _PAGE_SIZE = 20
-_HITS_SHOWN, _LONGEST_RUN = 2, 3
+_LONGEST_RUN = 3
 _MOST_CHOICES = 200
 _NEWEST_SHOWN = 8
-_KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "sort", "group")
+_KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "area", "sort", "group")
 
 
 def search(request: HttpRequest) -> HttpResponse:
@@ -33,13 +33,8 @@ def search(request: HttpRequest) -> HttpResponse:
         return sharing.open_state(request, state)
     reader = reader_of(request)
     asked = Asked(reader, request.GET.dict())
-    context: dict[str, Any] = {
-        "asked": asked,
-        "choices": _source_choices(asked),
-        "is_exact": asked.is_on("exact"),
-        "kept": [(name, asked.get(name)) for name in _KEPT_BY_A_NEW_SEARCH if asked.get(name)],
-    }
-    if not asked.text:
+    context = _form(asked)
+    if not asked.is_search:
         newest = list(reader.sources().order_by("-id")[:_NEWEST_SHOWN])[::-1]
         present = set(reader.sources().filter(slug__in=[one.slug for one in SEARCHES]).values_list("slug", flat=True))
         context |= {
@@ -53,10 +48,19 @@ def search(request: HttpRequest) -> HttpResponse:
         return render_page(request, "results.html", {**context, "problem": error}, status=error.status)
 
 
+def _form(asked: Asked) -> dict[str, Any]:
+    return {
+        "asked": asked,
+        "choices": _source_choices(asked),
+        "is_exact": asked.is_on("exact"),
+        "kept": [(name, asked.get(name)) for name in _KEPT_BY_A_NEW_SEARCH if asked.get(name)],
+    }
+
+
 def _results(asked: Asked) -> dict[str, Any]:
     # A name of three words is three hits, which are shown as one.
     word_count = min(max(len(words_of(asked.search.query.root, only_marked=True)), 2), _LONGEST_RUN)
-    found = asked.results(size=_PAGE_SIZE, hit_limit=_HITS_SHOWN * word_count)
+    found = asked.results(size=_PAGE_SIZE, hit_limit=listing.HITS_SHOWN * word_count)
     facets, spellings = asked.overview()
     listed = min(facets.sources, DEEPEST_RESULT) if asked.is_grouped else found.total
     last_page, by_source = math.ceil(listed / _PAGE_SIZE), asked.pages_by_source(found)
@@ -65,7 +69,7 @@ def _results(asked: Asked) -> dict[str, Any]:
     context = {
         "found": found,
         "results": [
-            _shown(result, marking) | {"source_pages": by_source.get(result.slug, 0)} for result in found.results
+            listing.shown(result, marking) | {"source_pages": by_source.get(result.slug, 0)} for result in found.results
         ],
         "source_count": facets.sources,
         "is_partial": found.is_partial or facets.is_partial,
@@ -80,6 +84,7 @@ def _results(asked: Asked) -> dict[str, Any]:
         "regrouped": narrowing.address(asked, group=None if asked.is_grouped else "source"),
         "decades": narrowing.decades(asked, facets),
         "groups": narrowing.groups(asked, facets),
+        "map": "/map/" + narrowing.query(asked),
         "strip": narrowing.strip(asked),
         "last_number": asked.source and asked.reader.last_number(asked.source),
         "unfiltered": is_narrowed and narrowing.address(asked, **dict.fromkeys(NARROWING)),
@@ -90,47 +95,6 @@ def _results(asked: Asked) -> dict[str, Any]:
         ]
         context |= {"near": near, "coverage": _coverage(asked.reader)}
     return context
-
-
-def _shown(result: Result, marking: str) -> dict[str, Any]:
-    scan = Scan.find(result.page_id, result.shown[0].transcript.canvas, result.has_local_scan, result.remote_scan)
-    url = f"{reverse('page', args=[result.slug, result.number])}?{marking}"
-    runs = _runs(result.shown)[:_HITS_SHOWN]
-    numbers = {one.match.number for run in runs for one in run}
-    return {
-        "page": result,
-        "hits": [
-            {
-                "hit": hit,
-                "url": url + f"&hit={match.number}" * (match.number > 1),
-                "strips": strips(scan, transcript, match) if scan else [],
-            }
-            for transcript, match, hit in map(_as_one, runs)
-        ],
-        "more": result.hit_count - len(numbers),
-        "more_url": f"{url}&hit={min({*range(1, len(numbers) + 2)} - numbers)}",
-        "has_scan": scan is not None,
-    }
-
-
-def _runs(shown: list[Shown]) -> list[list[Shown]]:
-    """Hits that follow each other, as Ole and Monsen may, would otherwise show the same line twice."""
-    runs: list[list[Shown]] = []
-    for one in sorted(shown, key=lambda one: one.match.number):
-        last = runs[-1][-1] if runs else None
-        if last and last.transcript is one.transcript and one.match.first_word <= last.match.last_word + 1:
-            runs[-1].append(one)
-        else:
-            runs.append([one])
-    return sorted(runs, key=lambda run: min(map(shown.index, run)))
-
-
-def _as_one(run: list[Shown]) -> Shown:
-    first, last = run[0], run[-1].match
-    if len(run) == 1:
-        return first
-    match = first.match._replace(last_word=last.last_word, last_part=last.last_part)
-    return Shown(first.transcript, match, excerpt(first.transcript, match))
 
 
 def _source_choices(asked: Asked) -> list[tuple[str, str]]:

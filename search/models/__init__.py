@@ -20,6 +20,7 @@ from search.models.corpus import (
     serves_its_scan,
 )
 from search.models.gazetteer import Entry, Place
+from search.models.mentions import Mention
 
 __all__ = [
     "PUBLIC_ID",
@@ -32,6 +33,7 @@ __all__ = [
     "Equivalence",
     "FormerSlug",
     "Installation",
+    "Mention",
     "Page",
     "Place",
     "Source",

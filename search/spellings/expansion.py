@@ -20,11 +20,11 @@ def of(words: Iterable[Word], reader: Reader, *, is_exact: bool) -> dict[Word, M
     version = None
     found: dict[Word, Mapping[str, float]] = {}
     for word in words:
-        if is_exact and not (word.is_pattern or word.edits):
+        if word.is_literal or (is_exact and not (word.is_pattern or word.edits)):
             found[word] = {word.form: 1.0}
         else:
             version = version or vocabulary.version()
-            found[word] = _expanded(word, reader, is_exact, version)
+            found[word] = _expanded(word._replace(kind=""), reader, is_exact, version)
     return found
 
 

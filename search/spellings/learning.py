@@ -42,7 +42,9 @@ def learn(writes: Iterable[index.Write]) -> None:
 
 
 def forms_in(rows: Iterable[str]) -> set[str]:
-    return set(" ".join(rows).replace("|", " ").split())
+    """Without names' tokens, which are no words."""
+    forms = set((text := " ".join(rows)).replace("|", " ").split())
+    return {form for form in forms if ":" not in form} if ":" in text else forms
 
 
 def _news_behind(rule: int, forms: Iterable[str]) -> Iterator[tuple[str, int]]:

@@ -1,0 +1,44 @@
+"""Recognises the names on pages. It reads the served text, so what is masked has no part in it."""
+
+from collections import defaultdict
+
+import msgspec
+from django.db import transaction
+from xxhash import xxh3_64_intdigest
+
+from indexer.analysis import recognising
+from indexer.analysis.entities import Entity
+from indexer.analysis.running import Running
+from indexer.mentions.asking import relink
+from indexer.models import Analysis
+from search.models import Page, Source, Text
+
+unpack = msgspec.msgpack.Decoder(list[Entity]).decode
+
+
+def digest(running: Running) -> int:
+    return xxh3_64_intdigest(running.text.encode()) >> 1
+
+
+def analyse(page_ids: list[int]) -> None:
+    batches: defaultdict[tuple[str, int | None], dict[int, Running]] = defaultdict(dict)
+    texts = list(Text.objects.filter(page__in=page_ids).select_related("page__source").defer("tokens"))
+    for text in texts:
+        page, running = text.page, Running(text.transcript)
+        if language := recognising.language_of(running.text, page.source.language):
+            batches[language, page.year_to or page.source.year_to][page.id] = running
+    analyses = []
+    for (language, year), pages in batches.items():
+        found = recognising.recognise([running.text for running in pages.values()], language, year)
+        analyses += [
+            Analysis(page_id=page_id, text_digest=digest(running), entities=msgspec.msgpack.encode(entities))
+            for (page_id, running), entities in zip(pages.items(), found, strict=True)
+        ]
+    with transaction.atomic():
+        sources = Source.objects.filter(id__in={text.page.source_id for text in texts}).order_by("id")
+        source_ids = list(sources.select_for_update(no_key=True).values_list("id", flat=True))
+        left = set(Page.objects.filter(id__in=page_ids).values_list("id", flat=True))
+        Analysis.objects.filter(page__in=page_ids).delete()
+        Analysis.objects.bulk_create(one for one in analyses if one.page_id in left)
+        for source_id in source_ids:
+            relink(source_id)

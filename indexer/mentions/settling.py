@@ -1,0 +1,144 @@
+"""Settles a source's names as a whole, links them, and writes them into the pages whose names have changed.
+
+Pages that are closed beyond their source learn from the open ones, but teach them nothing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+
+from indexer.analysis.entities import Entity
+from indexer.analysis.running import Running, with_tags
+from indexer.analysis.settling import Known
+from indexer.gazetteer import linking
+from indexer.gazetteer.linking import About, Linked, Occurrence
+from indexer.masking import keeping
+from indexer.mentions import reading
+from indexer.serving import serve
+from indexer.work import queue
+from search import changes, naming, packing
+from search.models import Page, Source, Text, Work
+from search.transcript import Named, Pin
+
+_AT_ONCE = 100
+_LONGEST = 200  # characters of a name
+_SHORTEST_GENITIVE = 5  # Hans, Lars and Nils are no one's genitives.
+_UNLINKED = Linked(None, None)
+
+
+class _Read(NamedTuple):
+    page_id: int
+    number: int
+    is_open: bool
+    running: Running
+    entities: list[Entity] | None
+    """None on a page in another language."""
+    named: list[Named]
+
+
+class _Found(NamedTuple):
+    word: int
+    words: int
+    type: str
+    text: str
+    value: str
+
+
+class _Sheet(NamedTuple):
+    page_id: int
+    number: int
+    is_open: bool
+    text_digest: int
+    found: list[_Found]
+    stored_hash: int
+
+
+def about(source: Source) -> About:
+    return About(source.place, source.title, source.language, source.year_to)
+
+
+def settle(source: Source) -> None:
+    known = Known()
+    for page in _pages(source):
+        if page.is_open and page.entities is not None:
+            known.learn(page.running.text, with_tags(page.running.tags, page.entities))
+    sheets = [_sheet(page, known) for page in _pages(source)]
+    spelled = {(one.type, naming.key(one.text)): one.text for sheet in sheets if sheet.is_open for one in sheet.found}
+
+    def plain(one: _Found) -> str:
+        """Without a genitive s, where the source has the name without it too."""
+        is_genitive = len(one.text) >= _SHORTEST_GENITIVE and one.text[-1] in "sS"
+        return spelled.get((one.type, naming.key(one.text[:-1])), one.text) if is_genitive else one.text
+
+    def linked(some: list[_Sheet]) -> dict[tuple[str, str], Linked]:
+        found = ((sheet.number, one) for sheet in some for one in sheet.found if one.type in naming.LINKED)
+        occurrences = [Occurrence(one.type, plain(one), number, one.word) for number, one in found]
+        return linking.link(occurrences, about(source), ruled) if occurrences else {}
+
+    rulings = source.rulings.select_related("place", "entry")
+    ruled = {(one.type, one.key): Linked(one.place, one.entry) for one in rulings}
+    is_all_open = all(sheet.is_open for sheet in sheets)
+    links = {True: linked([sheet for sheet in sheets if sheet.is_open]), False: {} if is_all_open else linked(sheets)}
+    for start in range(0, len(sheets), _AT_ONCE):
+        changed = {}
+        for sheet in sheets[start : start + _AT_ONCE]:
+            named = [_named(one, plain(one), links[sheet.is_open]) for one in sheet.found]
+            if hash(tuple(named)) != sheet.stored_hash:
+                changed[sheet.page_id] = sheet, named
+        if changed:
+            _write(source, changed)
+
+
+def _pages(source: Source) -> Iterator[_Read]:
+    """Without those whose text has changed since it was read: that has asked for all this again."""
+    ids = list(source.pages.order_by("number").values_list("id", flat=True))
+    for start in range(0, len(ids), _AT_ONCE):
+        rows = Page.objects.filter(id__in=ids[start : start + _AT_ONCE]).order_by("number")
+        for page_id, number, own_rule, packed, digest, entities in rows.values_list(
+            "id", "number", "own_rule", "text__packed", "analysis__text_digest", "analysis__entities"
+        ):
+            transcript = packing.unpack(packed)
+            running = Running(transcript)
+            if digest in (None, reading.digest(running)):
+                found = None if digest is None else reading.unpack(entities)
+                yield _Read(page_id, number, own_rule is None, running, found, transcript.details.named)
+
+
+def _sheet(page: _Read, known: Known) -> _Sheet:
+    running, found = page.running, []
+    predicted = [] if page.entities is None else known.settle(running.text, page.entities)
+    for one in with_tags(running.tags, predicted):
+        first, last = running.words(one.start, one.end)
+        text = " ".join(running.text[one.start : one.end].split())[:_LONGEST]
+        found.append(_Found(first, last - first + 1, one.type, text, one.value))
+    return _Sheet(page.page_id, page.number, page.is_open, reading.digest(running), found, hash(tuple(page.named)))
+
+
+def _named(one: _Found, plain: str, links: dict[tuple[str, str], Linked]) -> Named:
+    key = one.value or naming.key(plain)
+    place, entry = links.get((one.type, key), _UNLINKED)
+    pin = Pin(place.id, place.name, round(place.lat, 5), round(place.lon, 5)) if place else None
+    entry_id = entry.id if entry else None
+    name = naming.name_of(one.type, key, place.id if place else None, entry_id)
+    return Named(one.word, one.words, one.type, one.text, key, name, pin, entry_id)
+
+
+@transaction.atomic
+def _write(source: Source, changed: dict[int, tuple[_Sheet, list[Named]]]) -> None:
+    Source.objects.select_for_update(no_key=True).filter(id=source.id).first()
+    written = []
+    for page_id, served, unmasked in Text.objects.filter(page__in=changed).values_list(
+        "page", "packed", "page__unmasked__packed"
+    ):
+        sheet, named = changed[page_id]
+        if reading.digest(Running(transcript := packing.unpack(served))) == sheet.text_digest:
+            whole = packing.unpack(unmasked) if unmasked else transcript
+            keeping.replace_reading(page_id, serve(whole.with_details(named=named)))
+            written.append(page_id)
+    pages = Page.objects.filter(id__in=written)
+    pages.update(version=F("version") + 1)
+    queue.ask(pages, Work.Stage.INDEX)
+    if most_open := pages.order_by(F("own_rule").asc(nulls_first=True)).first():
+        changes.record_on(most_open)

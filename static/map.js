@@ -1,0 +1,119 @@
+// The map: pins for what is in view, and the same places as a list.
+"use strict";
+(() => {
+  const { outlines, api } = document.currentScript.dataset;
+  const setup = JSON.parse(document.getElementById("map-setup")?.textContent ?? null);
+  if (!setup) return;
+  const DEEPEST = 14;
+  const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const [list, state, areaLink] = ["places", "places-state", "area"].map((id) => document.getElementById(id));
+
+  // Names come from transcriptions and gazetteers, so they are set as text, never as HTML.
+  const element = (tag, properties, ...children) => {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  };
+  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  const short = (count) => (count < 1000 ? `${count}` : `${Math.floor(count / 1000)}k`);
+  const address = (path, changes) => {
+    const parameters = new URLSearchParams(setup.query);
+    for (const [name, value] of Object.entries(changes)) parameters.set(name, value);
+    return `${path}?${parameters}`;
+  };
+  const items = (places) =>
+    places.map(({ id, name, pages }) => {
+      const count = element("span", { className: "quiet" }, counted(pages, "page"));
+      return element("li", {}, element("a", { href: address("/", { pin: id }) }, element("strong", {}, name), " ", count));
+    });
+  const corners = ([west, south, east, north]) => [[south, west], [north, east]];
+
+  const map = L.map("map", {
+    minZoom: 1,
+    maxZoom: DEEPEST,
+    maxBounds: corners([-200, -85, 200, 85]),
+    zoomAnimation: !isCalm,
+    fadeAnimation: !isCalm,
+  });
+  map.attributionControl.setPrefix(false);
+
+  let hasOutlines = false;
+  const showOutlines = async () => {
+    if (hasOutlines) return;
+    hasOutlines = true;
+    const world = await (await fetch(outlines)).json();
+    const countries = topojson.feature(world, world.objects.countries);
+    // A country that crosses the date line would be drawn right across the map.
+    for (const ring of countries.features.flatMap(({ geometry }) => geometry.coordinates.flat(geometry.type === "Polygon" ? 0 : 1)))
+      for (let n = 1; n < ring.length; n++) ring[n][0] += 360 * Math.round((ring[n - 1][0] - ring[n][0]) / 360);
+    map.createPane("outlines").style.zIndex = 150; // Beneath any tiles that do come.
+    const features = countries.features.filter(({ properties }) => properties.name !== "Antarctica");
+    L.geoJSON(features, { pane: "outlines", className: "land", interactive: false, attribution: "Outlines: Natural Earth" }).addTo(map);
+  };
+  if (setup.tiles === "none") showOutlines();
+  else {
+    const credit = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
+    const attribution = setup.attribution ? element("span", {}, setup.attribution).innerHTML : credit;
+    // OpenStreetMap refuses requests that do not say which site they are for.
+    const tiles = L.tileLayer(setup.tiles, { attribution, referrerPolicy: "origin", noWrap: true, bounds: corners([-180, -85, 180, 85]) });
+    const patience = setTimeout(showOutlines, 4000);
+    tiles.on("tileerror", showOutlines).on("tileload", () => clearTimeout(patience)).addTo(map);
+  }
+
+  const pins = L.layerGroup().addTo(map);
+  const open = (places) =>
+    L.popup({ offset: [0, -10], minWidth: 190 })
+      .setLatLng([places[0].lat, places[0].lon])
+      .setContent(element("ul", { className: "shelves" }, ...items(places)))
+      .openOn(map);
+  const pinOf = ({ count, bounds, places }, isNamed) => {
+    const [{ name, lat, lon, pages }] = places;
+    const isOne = count === 1;
+    const html = element("div", {}, short(isOne ? pages : count));
+    const icon = L.divIcon({ className: isOne ? "pin" : "pin several", html, iconSize: isOne ? [32, 32] : [42, 42] });
+    const title = isOne ? `${name}, ${counted(pages, "page")}` : `${name} and ${counted(count - 1, "more place")}`;
+    const choose = ({ type }) => {
+      if (!isOne && map.getZoom() < DEEPEST) return map.fitBounds(corners(bounds), { padding: [60, 60], animate: !isCalm });
+      const popup = open(places);
+      if (type === "keypress") popup.getElement().querySelector(".shelves a").focus();
+    };
+    const pin = L.marker([lat, lon], { icon, title }).on("click", choose).addTo(pins);
+    pin.on("keypress", (event) => ["Enter", " "].includes(event.originalEvent.key) && (L.DomEvent.preventDefault(event.originalEvent), choose(event)));
+    pin.getElement().ariaLabel = title;
+    if (isNamed) pin.getElement().append(element("span", {}, isOne ? name : `${name} +${count - 1}`));
+  };
+
+  let asking;
+  let wanted = setup.at;
+  const refresh = async () => {
+    const sides = map.getBounds().toBBoxString().split(",");
+    const view = sides.map((side, n) => Math.max(Math.min(side, n % 2 ? 90 : 180), n % 2 ? -90 : -180).toFixed(4)).join();
+    areaLink.href = address("/", { area: view });
+    history.replaceState({ centre: map.getCenter(), zoom: map.getZoom() }, "");
+    asking?.abort();
+    asking = new AbortController();
+    let found;
+    try {
+      const answer = await fetch(address(api, { view, zoom: map.getZoom() }), { signal: asking.signal });
+      if (!answer.ok) throw new Error(answer.status);
+      found = await answer.json();
+    } catch ({ name }) {
+      if (name !== "AbortError") state.textContent = "The places could not be fetched. Move the map to try again.";
+      return;
+    }
+    pins.clearLayers();
+    for (const cluster of found.clusters) pinOf(cluster, found.clusters.length <= 25);
+    list.replaceChildren(...items(found.places));
+    const many = `${found.cut_off ? "More than " : ""}${counted(found.count, "place")} in view.`;
+    const more = found.count > found.places.length ? ` These are the ${found.places.length} on most pages; zoom in for more.` : "";
+    state.textContent = found.count ? many + more : "No place in view has a pin. Zoom out, or try other words or years.";
+    if (found.partial) state.textContent += " The search took too long, so some may be missing.";
+    const chosen = found.clusters.flatMap(({ places }) => places).find(({ id }) => id === wanted?.id);
+    if (chosen) open([chosen]);
+    wanted = null;
+  };
+  map.on("moveend", refresh);
+  if (history.state?.centre) map.setView(history.state.centre, history.state.zoom);
+  else if (wanted) map.setView([wanted.lat, wanted.lon], 8);
+  else map.fitBounds(corners(setup.view), { padding: [55, 55], maxZoom: 8 });
+})();

@@ -19,7 +19,7 @@ from search.models.corpus import (
     random_id,
     serves_its_scan,
 )
-from search.models.gazetteer import Entry, Place
+from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
 
 __all__ = [
     "PUBLIC_ID",
@@ -27,13 +27,16 @@ __all__ = [
     "AccessRule",
     "Change",
     "Collection",
+    "Dataset",
     "Delivery",
     "Entry",
+    "EntryName",
     "Equivalence",
     "FormerSlug",
     "Installation",
     "Page",
     "Place",
+    "PlaceName",
     "Source",
     "Spelling",
     "Text",

@@ -19,8 +19,8 @@ from search.models.corpus import (
     random_id,
     serves_its_scan,
 )
-from search.models.gazetteer import Entry, Place
 from search.models.mentions import Mention
+from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
 
 __all__ = [
     "PUBLIC_ID",
@@ -28,14 +28,17 @@ __all__ = [
     "AccessRule",
     "Change",
     "Collection",
+    "Dataset",
     "Delivery",
     "Entry",
+    "EntryName",
     "Equivalence",
     "FormerSlug",
     "Installation",
     "Mention",
     "Page",
     "Place",
+    "PlaceName",
     "Source",
     "Spelling",
     "Text",

@@ -33,7 +33,9 @@ def key(text: str) -> str:
 
 def name_of(type: str, key: str, place_id: int | None = None, entry_id: int | None = None) -> int:
     """Names that are linked to the same are one: Christiania and Oslo."""
-    known_as = f"entry {entry_id}" if entry_id else f"pin {place_id}" if place_id and type == "place" else f"{type} {key}"
+    known_as = (
+        f"entry {entry_id}" if entry_id else f"pin {place_id}" if place_id and type == "place" else f"{type} {key}"
+    )
     return xxh3_64_intdigest(known_as.encode()) >> 1
 
 

@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
 def empty_the_archive():
     tables = "search_work search_change search_formerslug indexer_receipt_sources indexer_receipt search_text "
-    tables += "indexer_mask indexer_maskact indexer_maskreport indexer_unmasked portal_tally "
+    tables += "search_mention indexer_analysis indexer_ruling indexer_mask indexer_maskact indexer_maskreport indexer_unmasked portal_tally "
     tables += "indexer_upload_sources indexer_upload search_delivery search_page search_source search_collection"
     for table in tables.split():
         database.rows(f"DELETE FROM {table}")

@@ -240,6 +240,7 @@ class _SourceLoad:
             or self.outcome.removed
             or is_divided_anew
         ):
+            relink(self.source.id)
             changes.record(self.source)
 
     def _may_have_lost_a_closed_page(self) -> bool:

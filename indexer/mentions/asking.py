@@ -19,6 +19,7 @@ def _ask(sources: QuerySet[Source]) -> None:
     database.rows(
         f"""INSERT INTO search_work AS w (page_id, source_id, version, stage)
             SELECT id, id, 1, {int(Work.Stage.LINK)} FROM ({select}) AS sources (id)
-            ON CONFLICT (page_id, stage) DO UPDATE SET version = w.version + 1, attempts = 0, error = '', due = now()""",
+            ON CONFLICT (page_id, stage) DO UPDATE
+            SET version = w.version + 1, attempts = 0, error = '', due = now()""",
         parameters,
     )

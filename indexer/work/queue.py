@@ -57,7 +57,7 @@ def claim(stage: Work.Stage, most: int) -> dict[int, int]:
                 WHERE id = ANY(array(
                     SELECT id FROM search_work w
                     WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_IS_FREE}
-                        AND {_IS_READY.get(stage, 'true')}
+                        AND {_IS_READY.get(stage, "true")}
                     ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED))
                 RETURNING page_id, version""",
             [int(stage), most],

@@ -12,7 +12,10 @@ from search.retrieval import ORDERS
 
 _MOST = 100
 PARAMETERS = {
-    "s": ("string", 'Words, "phrases", OR, NOT, brackets, * and ?, word~1, "near words"~5, person(Ole, Monsen), place:Berg.'),
+    "s": (
+        "string",
+        'Words, "phrases", OR, NOT, brackets, * and ?, word~1, "near words"~5, person(Ole, Monsen), place:Berg.',
+    ),
     "exact": ("integer", "1: only what was typed, ignoring case."),
     "on": ("string", "Doubtful spellings to search for too, with commas between them."),
     "off": ("string", "Spellings to leave out, with commas between them."),

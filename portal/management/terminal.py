@@ -31,5 +31,5 @@ class TerminalReport(Report):
     def wait_for_background_work(self, source_ids: Collection[int]) -> None:
         total = queue.outstanding().filter(source_id__in=source_ids).count()
         if total:
-            task = self.progress.add_task("Preparing scans", total=total)
+            task = self.progress.add_task("Preparing scans and names", total=total)
             draining.until_done(source_ids, lambda left: self.progress.update(task, completed=total - left))

@@ -38,7 +38,9 @@ def of_source(request: HttpRequest, slug: str) -> HttpResponse:
     names = _names(source, type).filter(key__contains=naming.key(asked.get("q")[:200])).order_by("-mentions", "key")
     listed = Paginator(names, 50).get_page(asked.get("page"))
     rulings = {one.key: one for one in source.rulings.filter(type=type).select_related("place", "entry")}
-    places, entries = (model.objects.in_bulk([row[field] or 0 for row in listed]) for model, field in ((Place, "at"), (Entry, "to")))
+    places, entries = (
+        model.objects.in_bulk([row[field] or 0 for row in listed]) for model, field in ((Place, "at"), (Entry, "to"))
+    )
     rows = []
     for row in listed:
         ruling = rulings.get(row["key"])
@@ -65,7 +67,10 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
     place_id, entry_id = (ruling.place_id, ruling.entry_id) if ruling else (name["at"], name["to"])
     sought = asked.get("q")[:200] or name["spelling"]
     entries = [*Entry.objects.filter(id=entry_id or 0), *(lookup.entries(sought, type) if type != "place" else ())]
-    places = [*Place.objects.filter(id=place_id or 0), *(lookup.candidates(sought, about(source)) if type != "person" else ())]
+    places = [
+        *Place.objects.filter(id=place_id or 0),
+        *(lookup.candidates(sought, about(source)) if type != "person" else ()),
+    ]
     context = {
         **own,
         "name": name,

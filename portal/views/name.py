@@ -27,7 +27,9 @@ def show(request: HttpRequest, name_id: int) -> HttpResponse:
     except QueryError as error:
         raise Http404 from error
     counted = facets.count(asked.search, asked.filters, reader.gate(), reader)
-    beside = ((title, [one for one in counted.values[field] if one.value != own]) for field, title in facets.OF_NAMES.items())
+    beside = (
+        (title, [one for one in counted.values[field] if one.value != own]) for field, title in facets.OF_NAMES.items()
+    )
     context = {
         "name": name,
         "id": own,

@@ -96,7 +96,9 @@ def groups(asked: Asked, facets: Facets) -> list[tuple[str, list[Link]]]:
     for name, title in OF_NAMES.items():
         if values := [one for one in facets.values[name] if one.value not in asked.names][:_NAMES_IN_SIGHT]:
             both = (",".join([*asked.names, one.value]) for one in values)
-            links = [Link(one.label, address(asked, name=own), one.pages) for one, own in zip(values, both, strict=True)]
+            links = [
+                Link(one.label, address(asked, name=own), one.pages) for one, own in zip(values, both, strict=True)
+            ]
             listed.append((title, links))
     return listed
 

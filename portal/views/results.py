@@ -5,21 +5,16 @@ from typing import Any
 
 from django.db.models import Count, Max, Min, Sum
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.utils.http import urlencode
 
-from iiif.scans import Scan
 from portal.asking import NARROWING, Asked
 from portal.sample.searches import SEARCHES
 from portal.views import listing, narrowing, sharing, sources
 from portal.views.rendering import render_page
-from portal.views.strips import strips
-from search.excerpts import excerpt
 from search.gate import Reader, reader_of
 from search.models import public_id
 from search.query import QueryError, words_of
 from search.retrieval import DEEPEST_RESULT
-from search.rows import Result, Shown
 
 _PAGE_SIZE = 20
 _LONGEST_RUN = 3

@@ -19,8 +19,8 @@ from search.models.corpus import (
     random_id,
     serves_its_scan,
 )
-from search.models.mentions import Mention
 from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
+from search.models.mentions import Mention
 
 __all__ = [
     "PUBLIC_ID",

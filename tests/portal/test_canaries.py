@@ -12,23 +12,43 @@ from django.urls import URLResolver, get_resolver, resolve
 from PIL import Image
 
 from indexer.masking.acts import Editor
-from indexer.work import draining
+from indexer.work import stages
 from portal.models import User
-from search.models import Page, Source
+from search.models import Mention, Page, Source, public_id
 from tests import files
 from tests.driving import ingest, reader, run
+from tests.portal.names.tagged import tagged
 
 WORDS = ("kanarifugl", "kanariskap", "kanarigruppe", "kanariside", "kanarinavn")
-DESCRIPTIONS = ("Gjemt tittel", "Gjemsel", "Gjemmeserie", "Gjemmested", "Gjemmeslag", "Gjemmegruppe", "gjemt-")
+DESCRIPTIONS = (
+    "Gjemt tittel",
+    "Gjemsel",
+    "Gjemmeserie",
+    "Gjemmested",
+    "Gjemmeslag",
+    "Gjemmegruppe",
+    "gjemt-",
+    "Tromsø",
+    "Helsin",
+)
 NUMBERS = ("47312", "39546")
 QUERIES = [
     *("", "?s=felles", "?s=felles&facets=1&sort=date&group=source", "?s=felles+Ole&periodFrom=1700&facets=1"),
-    *("?s=kanari", "?s=kanar*&facets=1", "?s=kanarifugel", "?s=kanarisida~2", "?s=0101*", "?s=*7312"),
+    *(
+        "?s=kanari",
+        "?s=person:kanar*",
+        "?area=0,50,30,80",
+        "?s=kanar*&facets=1",
+        "?s=kanarifugel",
+        "?s=kanarisida~2",
+        "?s=0101*",
+        "?s=*7312",
+    ),
     *("?q=felles", "?q=kanar", "?q=kanar*", "?q=01015", "?original=1", "?s=felles&source=gjemt-a&archive=gjemsel"),
     *(f"?{name}={'+OR+'.join(WORDS + NUMBERS)}+OR+01015047312" for name in "sq"),
 ]
 SLUGS = ("aapen", "fjern", "gjemt-a", "gjemt-b", "gjemt-c")
-KINDS = (("xml", files.alto), ("png", files.scan))
+KINDS = (("xml", tagged), ("png", files.scan))
 IMAGES = ("full/max/0/default.jpg", "0,0,512,512/512,512/0/default.jpg", "full/200,/0/gray.png")
 
 
@@ -41,6 +61,7 @@ def routes(resolver=None, prefix=""):
 class Planted(NamedTuple):
     pages: list[str]
     closed_pages: list[str]
+    names: list[str]
     upstream: str
 
     def addresses(self):
@@ -50,14 +71,15 @@ class Planted(NamedTuple):
             "n": (1, 2, 3),
             "id": self.pages,
             "archive": ("gjemsel", "gjemmeserie", "aapent"),
+            "name": self.names,
             "v": (1, 2),
             "image": (2, 3),
             "service": ("search", "autocomplete"),
             "pixels": IMAGES,
-            "file": ("lines", "words", "alto.xml", "page.xml", "text.txt", "state"),
+            "file": ("lines", "words", "names", "alto.xml", "page.xml", "text.txt", "state"),
         }
         asked = """
-            / /advanced/ /sources/ /sources/{slug}/{n}/ /api/v1/search /api/v1/suggest /review/{id}/
+            / /advanced/ /sources/ /sources/{slug}/{n}/ /api/v1/search /api/v1/suggest /review/{id}/ /map/ /api/v1/map
             /iiif/{service}/{v}/source/{slug} /iiif/{service}/{v}/collection /iiif/{service}/{v}/collection/{archive}
         """
         plain = """
@@ -67,6 +89,7 @@ class Planted(NamedTuple):
             /iiif/{slug}/manifest /iiif/canvas/{id} /iiif/canvas/{id}/{file} /iiif/activity /iiif/activity/0 /iiif/none
             /iiif/image/{image}/{id} /iiif/image/{image}/{id}/info.json /iiif/image/{image}/{id}/{pixels}
             /iiif/collection /iiif/collection/part/0-99 /iiif/collection/of/{archive} /iiif/collection/of/{archive}/part/0-99
+            /names/{name}/ /?name={name} /map/?name={name} /review/links/{slug}/ /review/links/{slug}/name
             /sign-in/ /sign-out/ /account/ /account/new/ /account/password/ /account/reset/ /account/reset/sent/
             /account/reset/MQ/x/ /account/tokens/1/revoke/
         """
@@ -88,20 +111,28 @@ def planted(archive, tmp_path, other_archive):
         pages = {f"{n}.{kind}": make(text) for n, text in enumerate(texts) for kind, make in KINDS}
         ingest(files.write(tmp_path / name, pages), "--language", "no", "--wait", *flags)
 
-    texts = ["felles Ole f.nr. 01015047312\nKanarinavn", "felles kanariside Ole", "felles felles Ole Ole Ole"]
+    texts = [
+        "felles Ole f.nr. 01015047312\n[person Kanarinavn]",
+        "felles [person kanariside] Ole\n[place Helsingfors]",
+        "felles felles Ole Ole Ole",
+    ]
     load("aapen", texts, "--restricted", "2: staff", "--archive", "Aapent", "--period", "1950")
     ingest(other_archive.manifest("fjern", ["felles Ole 150362 39546"]), "--wait")
+    names_before = list(map(public_id, Mention.objects.values_list("name", flat=True)))
     Editor(Page.objects.get(source__slug="aapen", number=1), "staff").hide_words("kanarinavn")
     hidden = ["--title", "Gjemt tittel", "--archive", "Gjemsel", "--series", "Gjemmeserie", "--period", "1750"]
     hidden += ["--place", "Gjemmested", "--kind", "Gjemmeslag"]
-    load("gjemt-a", ["felles kanarifugl Ole"], *hidden, "--access", "staff")
+    load("gjemt-a", ["felles [person kanarifugl] Ole i [place Tromsø]"], *hidden, "--access", "staff")
     load("gjemt-b", ["felles kanariskap Olle"], *hidden, "--access", "staff", "--opens", "2999-01-01")
     load("gjemt-c", ["fælles kanarigruppe"], *hidden, "--access", "group Gjemmegruppe")
-    draining.until_searchable()
+    while stages.do_some():
+        pass
     pages = Page.objects.order_by("source", "number")
     closed = [page.public_id for page in pages if not page.rule.is_public]
     assert len(closed) == 4
-    return Planted([page.public_id for page in pages], closed, other_archive.url)
+    names = sorted({*names_before, *map(public_id, Mention.objects.values_list("name", flat=True))})
+    assert Mention.objects.filter(place_id__isnull=False).exists() and len(names) > 3
+    return Planted([page.public_id for page in pages], closed, names, other_archive.url)
 
 
 def outsiders():

@@ -76,7 +76,7 @@ class Command(BaseCommand):
                 report.say(
                     "The text is searchable. Leave the images in place until `status` shows no work outstanding:"
                 )
-                report.say("scans are prepared while `serve` runs, or by `ingest --wait`.")
+                report.say("scans and names are prepared while `serve` runs, or by `ingest --wait`.")
         if report.refusals:
             sys.exit(1)
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.db import connection
 
+from indexer.analysis import recognising
 from indexer.loading.gathering import Options
 from indexer.loading.run import Ingest
 from indexer.work import queue
@@ -28,6 +29,10 @@ class Command(BaseCommand):
         with supervisor.claim():
             assets.collect()
             lexicon.prepare()
+            try:
+                recognising.prepare()
+            except recognising.ModelUnavailable as error:
+                self.stderr.write(f"{error}\nSearch works, but no names are found until it is started again.")
             queue.try_again()
             if given["sample"]:
                 _load_sample()

@@ -1,0 +1,172 @@
+import pytest
+from lxml import html
+
+from indexer.geometry import alignment
+from indexer.masking.acts import Editor
+from indexer.mentions import settling
+from indexer.models import Analysis, Mask
+from indexer.work import stages
+from search.models import Mention, Page, Place, Source, Spelling
+from tests import files
+from tests.driving import found, ingest, page, reader, search
+from tests.portal.names.tagged import entity, load
+
+pytestmark = pytest.mark.usefixtures("archive")
+TEXTS = [
+    "[person Ole Berg] til [place Christiania]\nog [place Bergen]",
+    "[person Kari Nes] paa [place Berg]\nfra [place Kristiania]",
+    "[person Ole Bergs] Hest, et Berg\n[organization Bergens Privatbank]",
+]
+
+
+@pytest.fixture
+def book(tmp_path):
+    load(tmp_path / "bok", TEXTS, "--period", "1883")
+    return tmp_path / "bok"
+
+
+def work():
+    while stages.do_some():
+        pass
+
+
+def matches(text="", **parameters):
+    results = search(text, sort="source", **parameters)["results"]
+    return [(one["page"], hit["match"]) for one in results for hit in one["hits"]]
+
+
+def the_map(**parameters):
+    response = reader().get("/api/v1/map", parameters)
+    assert response.status_code == 200, response.content
+    return response.json()
+
+
+def pinned(**parameters):
+    return {one["name"]: one["pages"] for one in the_map(**parameters)["places"]}
+
+
+def test_a_type_tells_the_man_from_the_farm(book):
+    assert matches("person:Berg", exact=1) == [(1, "Berg")]
+    assert matches("place:Berg", exact=1) == matches("Sted: berg", exact=1) == [(2, "Berg")]
+    assert matches('person:"Ole Berg" -place:Bergen') == [(3, "Ole Bergs")]
+    assert matches("place:(Kristiania OR Berg*) Kari") == [(2, "Kari"), (2, "Berg"), (2, "Kristiania")]
+    assert matches("place:Kristiania") == [(1, "Christiania"), (2, "Kristiania")]
+    assert matches("org:Privatbank") == [(3, "Privatbank")]
+    assert not Spelling.objects.filter(form__contains=":").exists()
+    assert reader().get("/api/v1/search", {"s": "person:place:Berg"}).status_code == 400
+
+
+def test_names_are_facets_and_choosing_one_marks_it(book):
+    facets = search("Berg*", facets=1)["facets"]
+    assert [(one["label"], one["pages"]) for one in facets["persons"]] == [("Ole Berg", 2), ("Kari Nes", 1)]
+    assert (facets["places"][0]["label"], facets["places"][0]["pages"]) == ("Oslo", 2)
+    ole, oslo = facets["persons"][0]["value"], facets["places"][0]["value"]
+    assert matches(name=ole) == [(1, "Ole Berg"), (3, "Ole Bergs")]
+    assert matches("til", name=f"{ole},{oslo}") == [(1, "Ole Berg"), (1, "til"), (1, "Christiania")]
+    assert reader().get("/api/v1/search", {"name": "Ole"}).status_code == 400
+
+
+def test_the_panel_marks_a_name_and_leads_to_its_page(book):
+    tree = html.fromstring(reader().get("/sources/bok/1/").text)
+    assert tree.xpath("//aside//h2/text()") == ["People", "Places"]
+    [address] = tree.xpath("//aside//a[.='Christiania']/@href")
+    tree = html.fromstring(reader().get(f"/sources/bok/1/{address}").text)
+    assert tree.xpath("//mark/text()") == ["Christiania"] and len(tree.xpath("//rect[@data-hit]")) == 1
+    tree = html.fromstring(reader().get(tree.xpath("//*[@class='chosen-name']/a/@href")[0]).text)
+    assert tree.xpath("//h1/text()") == ["Oslo"]
+    assert [one.text_content() for one in tree.find_class("spelled")] == ["Christiania 1", "Kristiania 1"]
+    assert len(tree.find_class("strip")) == 2 and "1880s" in tree.find_class("decades")[0].text_content()
+    assert {"Ole Berg", "Kari Nes", "Bergen"} <= set(tree.xpath("//aside//li//span/text()")) - {"Oslo"}
+
+
+def test_the_map_follows_the_search_the_period_and_the_view(book):
+    assert pinned() == {"Oslo": 2, "Bergen": 2}
+    assert (pinned(s="Kari"), pinned(periodFrom=1900), pinned(view="4,59,7,61")) == ({"Oslo": 1}, {}, {"Bergen": 2})
+    assert [[one["count"] for one in the_map(zoom=zoom)["clusters"]] for zoom in (2, 6)] == [[2], [1, 1]]
+    bergen = entity("bok", "Bergen")["place"]
+    assert (round(bergen["lat"]), round(bergen["lon"])) == (60, 5)
+    both = [(1, "Bergen"), (3, "Bergens Privatbank")]
+    assert matches(pin=bergen["id"]) == matches(area="4,59,7,61") == both
+    assert (matches("Ole", area="10,59,11,60"), matches(area="0,0,1,1")) == ([(1, "Ole")], [])
+    listed = html.fromstring(reader().get("/map/?s=Kari").text).xpath("//ul[@id='places']//a/@href")
+    assert listed == [f"/?s=Kari&pin={entity('bok', 'Christiania')['place']['id']}"]
+
+
+@pytest.mark.parametrize("query", ["view=1,2,3", "view=7,59,4,61", "area=nan,1,2,3", "zoom=99", "pin=x", "s=%22"])
+def test_a_bad_question_to_the_map_is_explained(query):
+    assert reader().get(f"/api/v1/map?{query}").status_code == 400
+    assert reader().get(f"/map/?{query}&at=x").status_code == (200 if query[:4] in ("view", "zoom") else 400)
+
+
+def test_manifests_carry_places_and_canvases_tags(book):
+    manifest = reader().get("/iiif/bok/manifest").json()
+    assert "navplace" in manifest["@context"][0]
+    points = {one["properties"]["label"]["none"][0]: one["geometry"] for one in manifest["navPlace"]["features"]}
+    assert [round(side) for side in points["Oslo"]["coordinates"]] == [11, 60]
+    first = reader().get(manifest["items"][0]["annotations"][-1]["id"]).json()["items"][0]
+    assert (first["motivation"], [one.get("value") for one in first["body"][:2]]) == ("tagging", ["Ole Berg", "person"])
+    assert first["target"].endswith("#xywh=" + ",".join(map(str, entity("bok", "Ole Berg")["boxes"][0])))
+
+
+def test_staff_settle_a_link_once_for_a_source_and_it_survives_a_reload(book, tmp_path):
+    load(tmp_path / "brev", ["fra [place Bergen]"])
+    staff = reader("staff")
+    [address] = html.fromstring(staff.get("/review/links/bok/?q=bergen").text).xpath(
+        "//ul[@class='shelves queue']//@href"
+    )
+    options = html.fromstring(staff.get(f"{address}&q=Trondhjem").text).xpath(
+        "//input[@name='link'][not(@checked)]/@value"
+    )
+    for choice, place in ((options[0], "Trondheim"), ("none", None), ("machine", "Bergen"), ("none", None)):
+        assert "Saved" in staff.post(address, {"link": choice}, follow=True).text
+        work()
+        assert (entity("bok", "Bergen")["place"] or {}).get("name") == place
+    load(book, [TEXTS[0] + " igjen"])
+    assert (entity("bok", "Bergen")["place"], entity("brev", "Bergen")["place"]["name"]) == (None, "Bergen")
+    assert "Choose one" in staff.post(address, {"link": f"place {Place.objects.latest('id').id + 1}"}).text
+    assert reader("member").post(address, {"link": "machine"}).status_code == 404
+
+
+def test_a_masked_name_is_gone_at_once_and_returns_when_the_mask_is_lifted(book):
+    name, editor = entity("bok", "Kari Nes", 2)["name"], Editor(Page.objects.get(number=2), "staff")
+    editor.hide_words("Nes")
+    for _ in ("at once", "and when it has been analysed again"):
+        assert reader().get(f"/names/{name}/").status_code == 404
+        assert not Mention.objects.filter(text__contains="Nes").exists() and matches(name=name) == []
+        assert "Nes" not in str(page("bok", 2)) + reader().get("/?s=Berg*").text
+        work()
+    editor.lift(Mask.objects.get().id)
+    work()
+    assert matches(name=name) == [(2, "Kari Nes")]
+
+
+def test_a_closed_page_lends_no_spelling_and_no_pin(tmp_path):
+    texts = ["[person Christian Vik]", "[person Kristian Vik] [person Kristian Vik] i [place Bergen]"]
+    load(tmp_path / "bok", texts, "--restricted", "2")
+    shown = reader().get(f"/names/{entity('bok', 'Christian Vik')['name']}/").text
+    assert "Christian Vik" in shown and "Kristian" not in shown
+    assert pinned() == {} and "navPlace" not in reader().get("/iiif/bok/manifest").json()
+    assert "navPlace" in reader("staff").get("/iiif/bok/manifest").json()
+
+
+def test_untagged_nordic_pages_are_analysed_and_others_are_left_alone(tmp_path):
+    nordic = "Skjøte fra Kari Hansen i Trondheim på gården\ngnr. 42 bnr. 7, som hun kjøpte av sin far i fjor."
+    german = "Der Kaufmann Friedrich Müller aus Hamburg hat\ngestern in der Stadt ein großes Haus gekauft und wird\ndort mit seiner ganzen Familie wohnen."
+    ingest(
+        files.write(tmp_path / "bok", {"1.xml": files.alto(nordic), "2.xml": files.alto(german)}),
+        "--language",
+        "no",
+        "--wait",
+    )
+    assert entity("bok", "Kari Hansen")["boxes"] == [[270, 50, 220, 40]]
+    assert entity("bok", "Trondheim")["place"]["name"] == "Trondheim"
+    assert found("gnr:42/7") == found("gnr:42") == [("bok", 1)] and found("gnr:7") == found("gnr:42/8") == []
+    assert page("bok", 2)["entities"] == [] and Analysis.objects.count() == 1
+
+
+def test_names_and_aligned_words_do_not_undo_each_other(tmp_path, monkeypatch):
+    align = alignment.align
+    monkeypatch.setattr(alignment, "align", lambda *given: settling.settle(Source.objects.get()) or align(*given))
+    load(tmp_path / "bok", ["iiiiii [place mm] Haugen"])
+    x, _, width, _ = entity("bok", "mm")["boxes"][0]
+    assert (x, width) == pytest.approx((190, 40), abs=4) and entity("bok", "mm")["name"]

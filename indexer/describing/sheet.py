@@ -1,25 +1,17 @@
 """Reads one CSV or Excel sheet that describes many sources, and finds each source's row."""
 
-import csv
-import datetime
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from indexer.describing import fields, words
-from indexer.finding import names
+from indexer.describing import fields, tables, words
 from indexer.limits import Refusal
-from indexer.readers.markup import as_text, read_bytes
+from indexer.readers.markup import read_bytes
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
-_HEADING_ROWS = 20
-_END = "\ufffc"
+SUFFIXES = tables.SUFFIXES
 _HEADINGS = fields.FIELD_NAMED | words.by_synonym(
     {
         "folder": "directory path mappe mappenavn mapp mappnamn katalog sti kansio",
@@ -28,8 +20,6 @@ _HEADINGS = fields.FIELD_NAMED | words.by_synonym(
     }
 )
 _KEYS = ("folder", "id", "reference")
-
-Table = Sequence[Sequence[object]]
 
 
 @dataclass(eq=False)
@@ -48,26 +38,25 @@ class Sheet:
     def __init__(self, path: str) -> None:
         self.path = path
         self.content = read_bytes(Path(path))
-        candidates = [(table, row) for table in self._tables() for row in range(min(len(table), _HEADING_ROWS))]
-        table, start = max(candidates, key=lambda one: len(set(_columns(one[0][one[1]])) - {None}), default=([[]], 0))
-        columns = _columns(table[start])
+        table = tables.read(path, lambda: io.BytesIO(self.content), lambda row: len(set(_columns(row)) - {None}))[0]
+        columns = _columns(table.headings)
         if not {*_KEYS, "manifest"}.intersection(columns) or len(set(columns) - {None}) < min(len(columns), 2):
             raise Refusal(
                 "it needs a row of headings with folder, id, reference or manifest, and what to say of each"
                 "; if it has one, save it as UTF-8"
             )
         if repeated := [
-            _text(cell) for cell, name in zip(table[start], columns, strict=True) if name and columns.count(name) > 1
+            tables.text(cell)
+            for cell, name in zip(table.headings, columns, strict=True)
+            if name and columns.count(name) > 1
         ]:
             raise Refusal(f"the columns {' and '.join(repeated)} mean the same; keep one")
         self.unused_columns = [
-            _text(cell) for cell, name in zip(table[start], columns, strict=True) if not name and _text(cell)
+            tables.text(cell)
+            for cell, name in zip(table.headings, columns, strict=True)
+            if not name and tables.text(cell)
         ]
-        if not self.path.lower().endswith(_WORKBOOKS):
-            *table, last = table
-            if list(last) != [_END]:
-                raise Refusal(f"row {len(table) + 1} has a quotation mark that is never closed")
-        rows = (_row(number, columns, cells) for number, cells in enumerate(table[start + 1 :], start + 2))
+        rows = (_row(number, columns, cells) for number, cells in table.rows)
         self.rows = [row for row in rows if row]
         self._by_key: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in self.rows:
@@ -111,43 +100,17 @@ class Sheet:
                 return rows[0]
         return None
 
-    def _tables(self) -> Iterator[Table]:
-        """Each way of reading the file; the one whose headings make most sense is right."""
-        try:
-            if self.path.lower().endswith(_WORKBOOKS):
-                book = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
-                tells_merges = not self.path.lower().endswith(".ods")
-                yield from (_cells(book, name, tells_merges=tells_merges) for name in book.sheet_names)
-                return
-            text = as_text(self.content)
-            for separator in ",;\t|":
-                # The added row comes out by itself unless a quote is still open.
-                lines = io.StringIO(f"{text}\n{_END}", newline=None)
-                yield list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-        except (CalamineError, csv.Error) as error:
-            raise Refusal(f"it cannot be read as a sheet ({error})") from error
-
-
-def _cells(book: CalamineWorkbook, name: str, *, tells_merges: bool) -> Table:
-    """A cell that is merged down over several rows holds for them all, though only the first has its value."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
-    table = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if tells_merges else ():
-        for row in table[top + 1 : bottom + 1]:
-            row[column : column + 1] = table[top][column : column + 1]
-    return table
-
 
 def _folder_keys(parts: list[str]) -> list[tuple[str, str]]:
     return [("folder", "/".join(parts[start:])) for start in range(len(parts))]
 
 
 def _columns(headings: Sequence[object]) -> list[str | None]:
-    return [_HEADINGS.get(words.plain(re.sub(r"\(.*\)", "", _text(heading)))) for heading in headings]
+    return [_HEADINGS.get(words.plain(re.sub(r"\(.*\)", "", tables.text(heading)))) for heading in headings]
 
 
 def _row(number: int, columns: list[str | None], cells: Sequence[object]) -> Row | None:
-    texts = list(map(_text, cells))
+    texts = list(map(tables.text, cells))
     given = {name: text for name, text in zip(columns, texts, strict=False) if name and text}
     if _columns(list(given.values())) == list(given):  # It is empty, or only repeats headings.
         return None
@@ -161,14 +124,6 @@ def _row(number: int, columns: list[str | None], cells: Sequence[object]) -> Row
     except Refusal as refusal:
         row.fault = str(refusal)
     return row
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime.date):
-        return cell.isoformat()[:10]
-    return names.readable(str(cell)).strip()
 
 
 def _comparable(key: str) -> str:

@@ -4,6 +4,8 @@ import math
 from typing import NamedTuple
 
 NORDIC = frozenset(("NO", "SE", "DK", "FI", "IS", "FO", "AX", "SJ", "GL"))
+# Where Nordic people traded, studied and emigrated.
+FAMILIAR = frozenset(("DE", "GB", "IE", "NL", "BE", "FR", "CH", "AT", "IT", "PL", "EE", "LV", "LT", "US", "CA"))
 KM_A_DEGREE = 111.2
 
 
@@ -46,7 +48,7 @@ def of(kind: str) -> Kind:
 
 
 def table() -> list[tuple[str, str, float]]:
-    return [(name, kind.family, kind.radius) for name, kind in _KINDS.items()]
+    return [(name, kind.family, float(kind.radius)) for name, kind in _KINDS.items()]
 
 
 def settlement(population: int) -> str:
@@ -55,11 +57,12 @@ def settlement(population: int) -> str:
 
 def fame(kind: str, population: int, country: str) -> float:
     """As a Nordic writer would have it: a town of 10,000 at home is known like a city of 200,000 abroad."""
-    size = math.log10(max(population, 1))
+    size, least = math.log10(max(population, 1)), of(kind).least_fame
     if country in NORDIC or not country:
-        return min(1, max(of(kind).least_fame, (size - 2) / 3.5))
-    least = of(kind).least_fame
-    return min(0.9, max(least if least >= 0.9 else least / 2, (size - 3.7) / 3.2, 0.01))
+        return min(1, max(least, (size - 2) / 3.5))
+    if of(kind).family == "land":
+        return least
+    return min(0.95, max(least / 2, (size - (3.4 if country in FAMILIAR else 4)) / 3.2, 0.01))
 
 
 def distance(lat: float, lon: float, other_lat: float, other_lon: float) -> float:

@@ -1,7 +1,10 @@
 """What every reader of a gazetteer or a register gives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+
+Refuse = Callable[[str, str], None]
+"""Told which row is left out, and why."""
 
 
 class PlaceRecord(NamedTuple):
@@ -10,6 +13,7 @@ class PlaceRecord(NamedTuple):
     kind: str
     lat: float
     lon: float
+    parish: str = ""
     municipality: str = ""
     region: str = ""
     country: str = ""

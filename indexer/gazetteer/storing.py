@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 import xxhash
 from django.db import transaction
 
-from indexer.gazetteer import aliases
+from indexer.gazetteer import aliases, merging
 from indexer.gazetteer.records import Origin, PlaceRecord
+from indexer.limits import Refusal
 from search import database
 from search.models import Dataset
 
@@ -45,7 +46,7 @@ PLACES = Tables(
     "search_place",
     "dataset",
     {"name": "text", "kind": "text", "lat": "float8", "lon": "float8", "municipality": "text", "region": "text"}
-    | {"country": "text", "population": "int8", "farm_number": "text", "geonames_id": "int8"},
+    | {"country": "text", "population": "int8", "parish": "text", "farm_number": "text", "geonames_id": "int8"},
     "place_id",
     {"key": "text", "sound": "text", "trust": "float8", "fame": "float8"},
 )
@@ -54,6 +55,9 @@ PLACES = Tables(
 def take_turn() -> None:
     """Until the transaction ends, no other process loads. Readers do not wait."""
     database.rows("LOCK TABLE search_dataset IN EXCLUSIVE MODE")
+    # A session that has searched shuns whole-table scans, which are just what a load needs.
+    database.rows("SET LOCAL enable_seqscan = on")
+    database.rows("SET LOCAL work_mem = 65536")
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -71,13 +75,17 @@ def store_places(name: str, origin: Origin, records: Iterable[PlaceRecord]) -> T
         ]
         for batch in batches(records)
     )
-    return store(PLACES, name, origin, rows)
+    tally = store(PLACES, name, origin, rows)
+    if tally.has_changes:
+        merging.merge()
+    return tally
 
 
 @transaction.atomic
 def store(tables: Tables, name: str, origin: Origin, rows: Iterable[list[Row]]) -> Tally:
     take_turn()
-    _stage(tables, rows)
+    if not _stage(tables, rows):
+        raise Refusal("it has no rows that can be loaded")
     table, names, columns = tables.table, f"{tables.table}name", ", ".join(tables.columns)
     ours = f"old.{tables.dataset} = %(name)s AND old.code <> ''"
 
@@ -89,19 +97,19 @@ def store(tables: Tables, name: str, origin: Origin, rows: Iterable[list[Row]]) 
     # A row that has left its file only loses its names, since staff may have ruled on it.
     withdrawn = count(
         f"""UPDATE {table} old SET digest = NULL WHERE {ours} AND digest IS NOT NULL
-            AND NOT EXISTS (SELECT FROM staged WHERE staged.code = old.code) RETURNING id, NULL::int8"""
+            AND NOT EXISTS (SELECT FROM staged WHERE staged.code = old.code) RETURNING id"""
     )
     changed = count(
         f"""UPDATE {table} old SET ({columns}, digest) = ({", ".join(f"new.{one}" for one in tables.columns)},
             new.digest) FROM staged new WHERE {ours} AND new.code = old.code
-            AND new.digest IS DISTINCT FROM old.digest RETURNING old.id, new.number"""
+            AND new.digest IS DISTINCT FROM old.digest RETURNING old.id"""
     )
     database.rows(f"DELETE FROM {names} WHERE {tables.owner} IN (SELECT id FROM touched)")
     added = count(
         f"""INSERT INTO {table} ({tables.dataset}, code, digest, {columns})
             SELECT %(name)s, code, digest, {columns} FROM staged new
             WHERE NOT EXISTS (SELECT FROM {table} old WHERE {ours} AND old.code = new.code)
-            ORDER BY number RETURNING id, 0::int8"""
+            ORDER BY number RETURNING id"""
     )
     [(size,)] = database.rows("SELECT count(*) FROM staged")
     tally = Tally(size, added, changed, withdrawn)
@@ -120,10 +128,10 @@ def store(tables: Tables, name: str, origin: Origin, rows: Iterable[list[Row]]) 
     return tally
 
 
-def _stage(tables: Tables, rows: Iterable[list[Row]]) -> None:
+def _stage(tables: Tables, rows: Iterable[list[Row]]) -> int:
     columns = {"number": "int8", "code": "text", "digest": "int8", **tables.columns}
     name_columns = {"number": "int8", **tables.name_columns}
-    touched = {"id": "int8", "number": "int8"}
+    touched = {"id": "int8"}
     for table, types in (("staged", columns), ("staged_names", name_columns), ("touched", touched)):
         database.rows(f"CREATE TEMPORARY TABLE {table} ({', '.join(map(' '.join, types.items()))})")
     count = 0
@@ -136,6 +144,7 @@ def _stage(tables: Tables, rows: Iterable[list[Row]]) -> None:
     database.rows(
         "DELETE FROM staged later USING staged WHERE later.code = staged.code AND later.number > staged.number"
     )
+    return count
 
 
 def _digest(row: Row) -> int:

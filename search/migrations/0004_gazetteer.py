@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ("kind", models.TextField(help_text="In plain English, as town or farm.")),
                 ("lat", models.FloatField()),
                 ("lon", models.FloatField()),
+                ("parish", models.TextField(default="")),
                 ("municipality", models.TextField(default="")),
                 ("region", models.TextField(default="")),
                 ("country", models.TextField(default="", help_text="Its two-letter code.")),

@@ -22,6 +22,7 @@ class Place(models.Model):
     kind = models.TextField(help_text="In plain English, as town or farm.")
     lat = models.FloatField()
     lon = models.FloatField()
+    parish = models.TextField(default="")
     municipality = models.TextField(default="")
     region = models.TextField(default="")
     country = models.TextField(default="", help_text="Its two-letter code.")

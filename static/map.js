@@ -114,6 +114,6 @@
   };
   map.on("moveend", refresh);
   if (history.state?.centre) map.setView(history.state.centre, history.state.zoom);
-  else if (wanted) map.setView([wanted.lat, wanted.lon], 8);
+  else if (wanted) map.setView([wanted.lat, wanted.lon], 7);
   else map.fitBounds(corners(setup.view), { padding: [55, 55], maxZoom: 8 });
 })();

@@ -20,7 +20,7 @@ _PAGE_SIZE = 20
 _LONGEST_RUN = 3
 _MOST_CHOICES = 200
 _NEWEST_SHOWN = 8
-_KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "area", "sort", "group")
+_KEPT_BY_A_NEW_SEARCH = ("archive", "kind", "place", "language", "name", "pin", "area", "sort", "group")
 
 
 def search(request: HttpRequest) -> HttpResponse:

@@ -12,6 +12,7 @@ from indexer.work import stages
 from search.models import Page, Source
 from tests import files
 from tests.driving import ingest, reader, run
+from tests.portal.names.tagged import tagged
 
 
 def get(address):
@@ -83,6 +84,8 @@ def test_an_incremental_harvest_equals_a_full_one(archive, tmp_path, monkeypatch
         "a description": load({}, "--title", "Skifte", "--archive", "SAB"),
         "the admin's": lambda: applying.describe(Source.objects.get(slug="bok"), {"admin": {"credit": "Arkivet"}}),
         "a slug": load({}, "--slug", "etne"),
+        "a tagged name": load({"2.xml": tagged("Karen i [place Bergen]")}),
+        "analysis": work,
         "a mask": lambda: Editor(Page.objects.get(source__slug="etne", number=1), "staff").hide_words("Haugen"),
         "a mask lifted": lambda: Editor(Mask.objects.get().page, "staff").lift(Mask.objects.get().id),
         "a page closed": load({}, "--restricted", "2"),

@@ -23,6 +23,7 @@ def test_every_address_is_in_the_manual():
         "<slug:slug>": "SLUG",
         "<int:number>": "N",
         "<page_id:page_id>": "ID",
+        "<page_id:name_id>": "NAME",
         "<int:part>": "N",
         "<int:bits>": "B",
     }

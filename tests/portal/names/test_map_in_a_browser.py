@@ -79,6 +79,6 @@ def test_without_tiles_there_are_outlines_and_the_view_becomes_a_filter_by_keybo
     expect(tab.locator("#places li")).to_have_text(["Bergen 1 page"])
     tab.keyboard.press("Escape")
     tab.get_by_role("button", name="Bergen, 1 page").press("Enter")
-    expect(tab.locator(".leaflet-popup .shelves a")).to_be_focused()
+    expect(tab.locator(".leaflet-popup .shelves a:focus")).to_have_count(1)
     tab.get_by_role("link", name="List the pages in this area").press("Enter")
     expect(tab.locator(".results mark")).to_have_text(["Bergen"])

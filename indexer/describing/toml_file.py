@@ -22,12 +22,16 @@ class Described:
 def read(above: tuple[str, ...], own: list[str]) -> Described:
     """What a folder above says holds for all below it, save for what can be true of one source only."""
     described, audiences = Described(), []
+    ranges: set[str] = set()
     for path in (*above, *own):
         try:
             given = _add(described, Path(path), is_own=path in own)
         except Refusal as refusal:
             raise Refusal(f"{path}: {refusal}") from refusal
         audiences += [given["access"]] if path in own and "access" in given else []
+        ranges |= {given["restricted"]} if path in own and "restricted" in given else set()
+        if len(ranges) > 1:
+            raise Refusal(f"{path}: another source.toml of this source closes other pages; name them all in one")
     if audiences:  # Several folders are one source, and the most closed of them decides.
         described.fields["access"] = terms.strictest(audiences)
     return described

@@ -6,13 +6,14 @@ Taking one source for another would overwrite it, and missing one only makes a d
 import os
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from indexer.describing import fields
 from indexer.finding.likeness import likeness
 from indexer.finding.plan import Bundle
 from indexer.limits import Refusal
 from indexer.loading.preparing import Prepared, prepare
+from indexer.models import Mask
 from search import packing
 from search.models import Page, Source, Text
 
@@ -55,13 +56,18 @@ class Recognition:
 
     def closed_neighbour(self) -> Source | None:
         """A restricted source loaded from the same place, of which this may be a new reading or a part."""
-        places = [
-            self.bundle.location,
-            self.bundle.whole,
-            os.path.dirname(self.bundle.location) * self.bundle.is_one_file,
-        ]
-        closed = self._closed().filter(location__in=filter(None, places))
-        return closed.order_by("-rule__audience").first()
+        return self._closed().filter(location__in=self._places()).order_by("-rule__audience").first()
+
+    def masked_neighbour(self) -> Source | None:
+        """Likewise, one on which staff have hidden what the machine would not find again."""
+        by_staff = Mask.objects.filter(Q(kind="") | Q(is_placed=True), page__source=OuterRef("id"), is_lifted=False)
+        return Source.objects.filter(Exists(by_staff), location__in=self._places()).first()
+
+    def _places(self) -> list[str]:
+        bundle = self.bundle
+        return list(
+            filter(None, [bundle.location, bundle.whole, os.path.dirname(bundle.location) * bundle.is_one_file])
+        )
 
     def closed_double(self) -> Source | None:
         closed = self._closed()

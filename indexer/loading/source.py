@@ -66,7 +66,11 @@ def new_source(recognition: Recognition) -> Source:
     """Not yet saved. If it may be a new reading of something closed, it is closed too."""
     bundle, described = recognition.bundle, recognition.described
     if "access" not in described:
-        if neighbour := recognition.closed_neighbour():
+        if masked := recognition.masked_neighbour():
+            bundle.descriptions["detected"] = {"access": "staff"}
+            cause = f"{masked.slug}, from the same place, has masks by staff that this lacks"
+            bundle.notes.append((f"It is for staff, as {cause}. Open it in the admin, or with --access", ""))
+        elif neighbour := recognition.closed_neighbour():
             ranges = () if "restricted" in described else access.ranges_of(neighbour)
             rules = [access.terms_of(neighbour.rule), *(one.terms for one in ranges)]
             bundle.descriptions["detected"] = {"access": terms.strictest(map(str, rules))}

@@ -315,3 +315,10 @@ def test_a_sheet_alone_says_when_it_has_closed_nothing(book, tmp_path):
     ingest(book, "--restricted", "1")
     files.write(tmp_path, {"a.csv": "folder,restricted\nbok,2"})
     assert "Not used" in ingest("--sheet", tmp_path / "a.csv")
+
+
+def test_two_descriptions_that_close_different_pages_are_refused(tmp_path):
+    written = {"source.toml": 'restricted = "1"', "alto/source.toml": 'restricted = "2"'}
+    files.write(tmp_path / "bok", written | {f"alto/{n}.xml": files.alto(f"side blad{n}") for n in (1, 2)})
+    assert "closes other pages" in ingest(tmp_path / "bok", status=1)
+    assert found("side") == []

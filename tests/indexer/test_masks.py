@@ -271,3 +271,14 @@ def test_a_mask_on_a_closed_page_is_no_news_to_harvesters(load, tmp_path):
     before = reader().get("/iiif/activity/0").json(), list(Change.objects.values_list("id", flat=True))
     place(BERG)
     assert (reader().get("/iiif/activity/0").json(), list(Change.objects.values_list("id", flat=True))) == before
+
+
+def test_a_new_source_from_the_place_of_one_with_drawn_masks_is_closed(load, tmp_path):
+    load("Kari Berg eier")
+    place(BERG)
+    for path in (tmp_path / "bok").iterdir():
+        path.unlink()
+    assert "has masks by staff" in ingest(
+        files.write(tmp_path / "bok", {"a.xml": files.alto("Vitnet Berg møtte ikke")})
+    )
+    assert found("berg") == []

@@ -26,6 +26,7 @@ class Mention(NamedTuple):
     page: int
     word: int
     truth: Truth | None
+    is_elsewhere: bool = False  # All that is known is that it is not in Norway, Sweden or Denmark.
     is_judged: bool = True
 
 
@@ -33,7 +34,7 @@ class Labelled(NamedTuple):
     place: str
     title: str
     language: str
-    year: int
+    year: int | None
     mentions: list[Mention]
 
 
@@ -58,20 +59,24 @@ def _mention(label: str, home: str, page: int, word: int) -> Mention:
 
 
 def newseye(part: str) -> Iterator[Labelled]:
-    """Only mentions whose Wikidata id is in the Who's On First files have coordinates to be judged by."""
+    """Only mentions whose Wikidata id is in the Who's On First files have coordinates to be judged by.
+
+    With any other id, a pin in those files' countries counts as wrong, and other pins cannot be judged.
+    """
     known = {}
     for path in sorted((REFERENCE / "gazetteer").glob("wof-*.tsv.gz")):
         with gzip.open(path, "rt") as lines:
             for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
                 km = {"country": 800, "dependency": 200, "region": 150}.get(row["type"], _NEAR_KM)
                 known[row["wikidata_id"]] = Truth(row["name"], float(row["lat"]), float(row["lon"]), km)
-    with gzip.open(REFERENCE / "ner" / f"newseye-sv-{part}.tsv.gz", "rt") as lines:
-        documents = lines.read().split("# hipe2022:document_id")[1:]
-    for document in documents:
+    text = "".join(gzip.decompress(path.read_bytes()).decode() for path in sorted(REFERENCE.glob("ner/newseye-*.gz")))
+    for document in text.split("# hipe2022:document_id")[1:][part == "held" :: 2]:
         mentions: list[Mention] = []
         for word, cells in enumerate(line.split("\t") for line in document.splitlines() if "\t" in line):
             if cells[1] == "B-LOC":
-                mentions.append(Mention("place", cells[0], 1, word, known.get(cells[7]), cells[7] in known))
+                truth, has_id = known.get(cells[7]), cells[7].startswith("Q")
+                mentions.append(Mention("place", cells[0], 1, word, truth, has_id and not truth, has_id))
             elif cells[1] == "I-LOC" and mentions:
                 mentions[-1] = mentions[-1]._replace(text=f"{mentions[-1].text} {cells[0]}")
-        yield Labelled("", "", "sv", int(document.partition("hipe2022:date = ")[2][:4]), mentions)
+        year = document.partition("hipe2022:date = ")[2][:4]
+        yield Labelled("", "", "sv", int(year) if year.isdigit() else None, mentions)

@@ -19,7 +19,7 @@ _LONGEST_KEY = 200
 
 def stored(records: Sequence[PlaceRecord]) -> Iterator[list[tuple[str, str, float, float]]]:
     """For each record: key, sound, trust and fame of each of its names."""
-    fames = [max(one.least_fame, kinds.fame(one.kind, one.population, one.country)) for one in records]
+    fames = list(map(_fame, records))
     trusted = list(map(_trusted, records, fames))
     keys = [key[:_LONGEST_KEY] for key in wording.keys_of(name for names in trusted for name in names)]
     pairs = zip(keys, wording.sounds_of(keys), strict=True)
@@ -27,8 +27,21 @@ def stored(records: Sequence[PlaceRecord]) -> Iterator[list[tuple[str, str, floa
         rows: dict[str, tuple[str, str, float, float]] = {}
         for trust, (key, sound) in zip(names.values(), pairs, strict=False):
             if sound and (key not in rows or trust > rows[key][2]):
-                rows[key] = key, sound, trust, fame if trust >= VOUCHED else min(fame, 0.6) * (trust > DOUBTFUL)
+                rows[key] = (
+                    key,
+                    sound,
+                    trust,
+                    fame if trust >= VOUCHED else min(fame, _FAME_WITH_EXONYMS) * (trust > DOUBTFUL),
+                )
         yield list(rows.values())
+
+
+def _fame(record: PlaceRecord) -> float:
+    fame = max(record.least_fame, kinds.fame(record.kind, record.population, record.country))
+    # GeoNames' lists of towns have no municipalities, but their aliases show which villages give name to one.
+    if {f"{record.name}{ending}" for ending in (" kommune", " kommun", "s kommun")}.intersection(record.aliases):
+        return max(fame, kinds.of("municipality").least_fame)
+    return fame
 
 
 def _trusted(record: PlaceRecord, fame: float) -> dict[str, float]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from django.db import DataError, transaction
+from django.db.models import ProtectedError
 
 from indexer.gazetteer import default, inputs, merging, namesakes, persons, registers, storing, weighing
 from indexer.gazetteer.formats import recognising
@@ -103,7 +104,10 @@ def remove(name: str) -> None:
         database.rows(f"DELETE FROM {table}name USING {table} one WHERE one.id = {owner} AND {column} = %s", [name])
         ids = model.objects.filter(**{column: name}).values_list("id", flat=True)
         for batch in storing.batches(list(ids)):
-            model.objects.filter(id__in=batch).delete()
+            try:
+                model.objects.filter(id__in=batch).delete()
+            except ProtectedError as error:
+                raise Refusal("staff have linked names to it; change those links first") from error
     merging.merge()
     relink_everything()
 

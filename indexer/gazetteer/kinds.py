@@ -21,7 +21,7 @@ _KINDS = {
     "state": Kind("region", 250, 0.7),
     "region": Kind("region", 90, 0.7),
     "district": Kind("region", 35, 0.45),
-    "municipality": Kind("settled", 12, 0.38),
+    "municipality": Kind("settled", 12, 0.42),
     "parish": Kind("settled", 7, 0.22),
     "city": Kind("settled", 8, 0),
     "town": Kind("settled", 5, 0.25),
@@ -57,6 +57,8 @@ def settlement(population: int) -> str:
 
 def fame(kind: str, population: int, country: str) -> float:
     """As a Nordic writer would have it: a town of 10,000 at home is known like a city of 200,000 abroad."""
+    # Most of those who live in a municipality or a county say that they come from somewhere in it.
+    population //= {"municipality": 4, "parish": 2, "region": 20}.get(kind, 1)
     size, least = math.log10(max(population, 1)), of(kind).least_fame
     if country in NORDIC or not country:
         return min(1, max(least, (size - 2) / 3.5))

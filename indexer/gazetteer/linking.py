@@ -10,7 +10,8 @@ from indexer.gazetteer.wording import Hint
 from search import naming
 from search.models import Entry, Place
 
-_DOUBT_OF_FIRMS = 2  # Many are named after persons, who are named after farms.
+_DOUBT_OF_FIRMS = 1.5  # Many are named after persons, who are named after farms.
+_SHORTEST_FOREIGN_SEAT = 5  # Shorter names are as often plain words, as Rom.
 
 
 class About(NamedTuple):
@@ -90,6 +91,8 @@ def _named_after(parts: list[Name], chosen: Mapping[str, Namesake | None], setti
             if not choice or choice[1] < weighing.SURE:
                 continue
             place = choice[0]
+        if place and place.country not in (*kinds.NORDIC, "") and len(name.sound) < _SHORTEST_FOREIGN_SEAT:
+            continue
         # Norges Bank does not stand in the middle of Norway.
         return place if place and place.radius < 200 else None
     return None

@@ -8,7 +8,7 @@ _ROWS = """
 CREATE TEMPORARY TABLE ranked AS
 SELECT place.id, dataset, rank, lat, lon, geonames_id, farm_number, municipality, kind,
        coalesce(family, kind) AS family, coalesce(radius, 1) AS radius, kind IN ('farm', 'holding') AS is_farm,
-       CASE WHEN radius > 15 OR family = 'region' THEN 0 ELSE floor(lat * 3)::int END AS band,
+       CASE WHEN radius > 15 OR family = 'region' THEN 0 ELSE floor(lat * 2.4)::int END AS band,
        row_number() OVER (ORDER BY rank, kind IN ('municipality', 'holding'), population DESC, place.id) AS turn
 FROM search_place place JOIN search_dataset ON search_dataset.name = dataset
 LEFT JOIN unnest(%s::text[], %s::text[], %s::float8[]) AS kinds (kind, family, radius) USING (kind)
@@ -26,6 +26,7 @@ WITH named AS (
     JOIN named first ON first.sound = one.sound AND first.band = one.near_band AND first.family = one.family
     WHERE first.turn < one.turn AND NOT (one.rank = {records.OWN.rank} AND one.is_farm) AND {_KM} < CASE
         WHEN one.is_farm OR first.is_farm THEN 1.5
+        WHEN one.kind = 'municipality' AND first.kind IN ('town', 'city') THEN 45
         WHEN one.kind = 'municipality' AND one.municipality = first.municipality THEN 36
         WHEN one.dataset = first.dataset AND one.kind <> 'municipality' AND one.radius < 50 THEN 2.5
         ELSE 2 * greatest(one.radius, first.radius) + 1

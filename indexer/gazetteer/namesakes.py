@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from indexer.gazetteer import aliases, kinds, wording
 from indexer.gazetteer.wording import Hint
-from search import database
+from search import database, folding
 
 _BY_SOUND_ALONE = 0.5
 _BESIDE_A_BETTER_MATCH = 0.2
@@ -18,7 +18,13 @@ FROM search_placename JOIN search_place own ON own.id = place_id
 JOIN search_place shown ON shown.id = coalesce(own.same_as_id, own.id)
 WHERE sound = ANY(%s) AND trust >= %s ORDER BY shown.id
 """
-area_sound = lru_cache(maxsize=20_000)(lambda area: wording.sound(wording.without_kind(area)).removesuffix("s"))
+
+
+@lru_cache(maxsize=20_000)
+def area_sound(area: str) -> str:
+    """Without marks or a last s, as Who's On First writes Goteborg and people write "Gjerdrums Sogn"."""
+    name = folding.unmarked(wording.without_kind(area).lower().replace("aa", "å"))
+    return wording.sound(name.removesuffix("s") if len(name) > 4 and not name.endswith("nes") else name)
 
 
 @dataclass(slots=True)
@@ -47,6 +53,7 @@ class Namesake:
 @dataclass(slots=True)
 class Name:
     hint: Hint
+    text: str
     sound: str
     keys: list[str]  # Of its readings, the likeliest first.
     is_common: bool
@@ -56,12 +63,19 @@ class Name:
 
 def find(texts: Iterable[str], *, is_lenient: bool = False) -> dict[str, Name]:
     split = {text: wording.split_inside(text) for text in texts}
-    names = _find({part for text, parts in split.items() for part in (text, *parts) if part}, is_lenient)
+    names = _find({part for text, parts in split.items() for part in (text, *parts)}, is_lenient)
     for text, (inner, outer) in split.items():
         if outer and not any(one.fame > 0.3 for one in names[text].namesakes):  # Mo i Rana is a name in itself.
             one = names[inner]
-            names[text] = Name(one.hint, one.sound, [], one.is_common, one.namesakes, names[outer])
+            names[text] = Name(one.hint, inner, one.sound, [], one.is_common, one.namesakes, names[outer])
     return names
+
+
+def _is_a_spelling(reading: wording.Reading, sound: str, country: str, *, is_same_key: bool) -> bool:
+    """Nordic endings and sound changes do not hold abroad, or Dagens would be Dhaka."""
+    if country in kinds.NORDIC or not country:
+        return is_same_key or len(sound) >= _SHORTEST_BY_SOUND
+    return reading.weight >= 0.5 and (is_same_key or len(sound) >= _SHORTEST_BY_SOUND + 2)
 
 
 def _find(texts: set[str], is_lenient: bool) -> dict[str, Name]:
@@ -79,7 +93,7 @@ def _find(texts: set[str], is_lenient: bool) -> dict[str, Name]:
         for reading in its_readings:
             key, sound = folded[reading.text]
             for its_key, trust, fame, kind, parish, municipality, *place in rows.get(sound, ()):
-                if its_key == key or len(sound) >= _SHORTEST_BY_SOUND or is_lenient:
+                if is_lenient or _is_a_spelling(reading, sound, place[-1], is_same_key=its_key == key):
                     one = found.get(place[0]) or found.setdefault(place[0], Namesake(*place))
                     one.fit = max(one.fit, reading.weight * trust * (1 if its_key == key else _BY_SOUND_ALONE))
                     one.fame = max(one.fame, fame)
@@ -91,5 +105,7 @@ def _find(texts: set[str], is_lenient: bool) -> dict[str, Name]:
         stems = [folded[reading.text] for reading in its_readings if reading.weight >= 0.5]
         sound = next(folded[reading.text][1] for reading in its_readings if reading.weight == 1)
         is_common = any(sound in wording.COMMON_SOUNDS for _, sound in stems)
-        names[text] = Name(wording.split_kind(text)[1], sound, [key for key, _ in stems], is_common, [*found.values()])
+        names[text] = Name(
+            wording.split_kind(text)[1], text, sound, [key for key, _ in stems], is_common, [*found.values()]
+        )
     return names

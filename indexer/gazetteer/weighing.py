@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from indexer.gazetteer import kinds
-from indexer.gazetteer.namesakes import Name, Namesake
+from indexer.gazetteer.namesakes import Name, Namesake, area_sound
 from indexer.gazetteer.wording import Hint
 
 SURE = 0.7
@@ -17,7 +17,7 @@ LOCAL_KM = 15
 _AT_HOME = 20
 _PARISH_KM = 11
 _BESIDE_A_MENTION = 6
-_PARISH_LIKE = frozenset(("parish", "municipality", "church", "district", "town", "city"))
+_PARISH_LIKE = frozenset(("parish", "municipality", "church", "district", "town", "city", "village"))
 _FARM_LIKE = frozenset(("farm", "holding", "locality", "neighbourhood", "village"))
 
 Shares = list[tuple[Namesake, float]]
@@ -31,6 +31,10 @@ class Setting:
     homes: Shares = field(default_factory=list)
     areas: set[str] = field(default_factory=set)  # Named in its description, whether or not they are places we know.
     spread: dict[tuple[int, int], float] = field(default_factory=dict)  # The share of its places around each square.
+
+    @property
+    def is_rural(self) -> bool:
+        return self.is_local and all(home.fame < 0.65 for home, _ in self.homes)
 
     @property
     def is_local(self) -> bool:
@@ -48,7 +52,7 @@ def weights(name: Name, setting: Setting, neighbours: Sequence[tuple[Namesake, f
 def unknown(name: Name) -> float:
     """The weight of all the places of this name that the gazetteer lacks."""
     small = sum(place.fame < 0.2 and place.fit > 0.5 for place in name.namesakes)
-    weight = 2.0 if name.is_common else 0.6 if len(name.sound) <= 3 else 0.2 if len(name.sound) <= 5 else 0.05
+    weight = 2.0 if name.is_common else 0.6 if len(name.sound) <= 3 else 0.1 if len(name.sound) <= 5 else 0.05
     weight += min(0.08 * max(small - 1, 0), 1)
     return max(weight, 0.5) if name.hint is Hint.FARM else weight / 3 if name.hint is not Hint.NONE else weight
 
@@ -82,10 +86,11 @@ def _is_same_spot(one: Namesake, other: Namesake) -> bool:
 
 def _weight(name: Name, place: Namesake, setting: Setting, neighbours: Sequence[tuple[Namesake, float]]) -> float:
     renown = 10 ** (5 * place.fame - 2.5)
-    if name.hint is Hint.PARISH and place.kinds & _PARISH_LIKE:
+    if name.hint is Hint.PARISH and place.kinds & _PARISH_LIKE - {"village"}:
         renown = max(renown, 0.15)
     if setting.countries and place.country and place.country not in setting.countries and place.radius < 500:
-        renown *= 0.01 if name.is_common or name.hint is Hint.PARISH else 0.3 if place.country in kinds.NORDIC else 1
+        renown *= 0.01 if name.is_common or name.hint is Hint.PARISH else 0.15 if place.country in kinds.NORDIC else 1
+    renown *= _heard_of(place, setting)
     reach, nearness = 1 + 5 * setting.spread.get(square(place), 0), 0.0
     for home, certainty in setting.homes:
         reach += 10 * certainty * math.exp(-place.km_to(home) / (50 + home.radius / 2))
@@ -109,17 +114,24 @@ def _weight(name: Name, place: Namesake, setting: Setting, neighbours: Sequence[
     return weight * place.fit * _suitability(place, name.hint)
 
 
+def _heard_of(place: Namesake, setting: Setting) -> float:
+    """A country parish deals with its own region and the great cities, and seldom with a small town far away."""
+    if not setting.is_rural or place.fame > 0.88 or place.radius > LOCAL_KM or place.country not in kinds.NORDIC:
+        return 1
+    return max(0.04, 1 / (1 + (min(place.km_to(home) for home, _ in setting.homes) / 120) ** 2))
+
+
 def _nearness(place: Namesake, home: Namesake) -> float:
     km, radius = place.km_to(home), max(home.radius, _PARISH_KM)
     nearness = _AT_HOME * (_PARISH_KM / radius) ** 2 * math.exp(-max(km - radius, 0) / (radius / 3))
     if home.radius > LOCAL_KM or not (place.areas and home.areas):
         return nearness
-    return max(nearness, _AT_HOME * math.exp(-km / 20)) if place.areas & home.areas else nearness / 5
+    return max(nearness, _AT_HOME * math.exp(-km / 30)) if place.areas & home.areas else nearness / 5
 
 
 def _narrowed(weight: float, place: Namesake, outer: Name) -> float:
     known = [one for one in outer.namesakes if one.fame > 0.1]
-    if outer.sound.removesuffix("s") in place.areas:
+    if area_sound(outer.text) in place.areas:
         return weight * 10 + _AT_HOME
     if radii := [one.radius for one in known if is_within(place, one)]:
         return weight * 10 + _AT_HOME * min(1, _PARISH_KM / min(radii)) ** 2

@@ -51,9 +51,17 @@ _PART_OF_A_FARM = re.compile(
     r"(?i)(?:øvre|nedre|ytt?re|indre|s[øö](?:nd|d|)r[ea]|nord?r[ea]|[øö]str[ea]|v[eä]str[ea]) "
 )
 _INSIDE = re.compile(r"\s*[,(]\s*| (?:i|ved|vid|pr\.?|paa|på|under) ")
+_LEADING_WORDS = re.compile(r"^(?:[a-zæøåäö]{4,} )+(?=[A-ZÆØÅÄÖ])")  # nabolandet Sverige
 _ENDINGS = [
     (re.compile(old), new)
-    for old, new in (("(?<=...)en$", ""), ("(?<=...)en$", "a"), ("(?<=..ø)e?n$", "ya"), ("(?<=dal)$", "en"))
+    for old, new in (
+        ("(?<=...)en$", ""),
+        ("(?<=...)en$", "a"),
+        ("(?<=..ø)e?n$", "ya"),
+        ("(?<=..)øer$", "ør"),
+        ("(?<=dal)$", "en"),
+        ("(?<=..b)o$", "u"),
+    )
 ]
 # Found in parish after parish, whether or not the gazetteer shows it.
 _COMMON = """
@@ -65,7 +73,12 @@ _COMMON = """
     torp torpet torvet tveit vang vangen vestby vik viken vold volden vaage østby øen øye ødegaard aune evje myra
     åby berga näs näset boda backa ekeby sörby torup tårup borup højby lyngby byen havnen broen hamre haugland sundby
 """
-COMMON_SOUNDS = frozenset(sounds_of(keys_of(_COMMON.split())))
+_FIRST_PARTS = (
+    "sand bre breid lang sol ny nord sør øst øster vest vester sten stor lille grøn furu bjørk eik haug myr rør"
+)
+_LAST_PARTS = "nes vik vika by berg dal land heim gaard torp rud li lund bakken haug vold stad"
+_COMPOUNDS = (first + last for first in _FIRST_PARTS.split() for last in _LAST_PARTS.split())
+COMMON_SOUNDS = frozenset(sounds_of(keys_of([*_COMMON.split(), *_COMPOUNDS])))
 
 
 def without_kind(text: str) -> str:
@@ -95,7 +108,7 @@ def readings(text: str) -> Iterator[Reading]:
     bare, hint = split_kind(text)
     if bare != text:
         yield Reading(text, 3)
-    bare = bare.lower().rstrip(".,'’")
+    bare = _LEADING_WORDS.sub("", bare).lower().rstrip(".,'’")
     stems = [Reading(bare, 1)]
     if len(bare) > 3 and bare.endswith("s"):
         stems.append(Reading(bare[:-1].rstrip(":'’"), 0.5 if hint is Hint.NONE else 1))

@@ -1,6 +1,8 @@
 """Reads extracts of Who's On First, GeoNames and Kartverket's map N1000, each known by its first heading."""
 
 import io
+import statistics
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from indexer.describing.tables import Opener
@@ -11,6 +13,7 @@ from indexer.limits import Refusal
 
 Row = Mapping[str, str]
 _COUNTRIES = {"Norway": "NO", "Sweden": "SE", "Denmark": "DK", "Finland": "FI", "Iceland": "IS"}
+_WIDEST_KM = 60  # Two municipalities can have one name.
 _WOF_KINDS = {
     "country": "country",
     "dependency": "region",
@@ -26,7 +29,8 @@ def read(first_line: bytes, opener: Opener, refuse: Refuse) -> Places | None:
     if headings[:3] == ["wof_id", "name", "type"]:
         names = (row["name"] for _, row in _rows(opener) if row.get("type") == "country")
         country = _COUNTRIES.get(next(names, ""), "")
-        return Places(records.WHOS_ON_FIRST, _places(opener, lambda row: _from_wof(row, country), refuse))
+        places = _places(opener, lambda row: _from_wof(row, country), refuse)
+        return Places(records.WHOS_ON_FIRST, _where_people_live(places))
     if headings[:4] == ["geonames_id", "name", "country", "admin1"]:
         return Places(records.GEONAMES, _places(opener, _from_geonames, refuse))
     if headings[:2] == ["ssr_stedsnummer", "name"] and "label_lat" in headings:
@@ -71,6 +75,22 @@ def _from_wof(row: Row, country: str) -> PlaceRecord:
         geonames_id=int(row["geonames_id"] or 0) or None,
         aliases=row.get("other_names", "").split("|"),
     )
+
+
+def _where_people_live(rows: Iterator[PlaceRecord]) -> Iterator[PlaceRecord]:
+    """A municipality is given by its middle, which is often on a mountain. Its pin goes amid its settlements."""
+    places, inside = list(rows), defaultdict[str, list[PlaceRecord]](list)
+    for place in places:
+        if place.kind != "municipality" and place.municipality:
+            inside[place.municipality].append(place)
+    for place in places:
+        near = inside[place.municipality] if place.kind == "municipality" else []
+        near = [one for one in near if kinds.distance(one.lat, one.lon, place.lat, place.lon) < _WIDEST_KM]
+        if len(near) > 2:
+            lat, lon = statistics.median(one.lat for one in near), statistics.median(one.lon for one in near)
+            middle = min(near, key=lambda one: kinds.distance(one.lat, one.lon, lat, lon))
+            place = place._replace(lat=middle.lat, lon=middle.lon)
+        yield place
 
 
 def _from_geonames(row: Row) -> PlaceRecord:

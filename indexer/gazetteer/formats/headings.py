@@ -11,9 +11,10 @@ from indexer.limits import Refusal
 _SYNONYMS = {
     "orgnr": "organisasjonsnummer organisationsnummer cvr cvrnummer cvrnr orgnummer organisationnumber",
     "id": "identifier identifikator stedsnummer ssrid personid kode code viaf nr lopenr lopenummer",
-    "name": "navn namn nimi stedsnavn stadnamn stednavn ortnamn placename gardsnavn gardsnamn gardnavn gaardsnavn"
-    " gaardnavn farmname fulltnavn fullname personnavn foretaksnavn firmanavn firma",
-    "farm": "gard gaard bruksnavn bruk",
+    "name": "navn namn nimi stedsnavn stadnamn stednavn ortnamn placename"
+    " fulltnavn fullname personnavn foretaksnavn firmanavn firma",
+    "farm": "gardsnavn gardsnamn gardnavn gaardsnavn gaardnavn farmname gard gaard",
+    "holding": "bruksnavn bruksnamn bruk",
     "surname": "etternavn etternamn efternavn efternamn slektsnavn lastname familyname",
     "given": "fornavn fornamn forenamn firstname givenname givennames forename",
     "others": "othernames othername alternativenames alternatenames altnames aliases alias variants varianter"

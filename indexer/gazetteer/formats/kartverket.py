@@ -10,7 +10,7 @@ from indexer.describing.tables import Opener
 from indexer.gazetteer.formats import coordinates
 from indexer.gazetteer.records import PlaceRecord, Refuse
 from indexer.limits import MOST_FILE_BYTES, Refusal
-from indexer.readers.markup import Element, first, text_of
+from indexer.readers.markup import Element, first, name_of, text_of
 
 _KINDS = {
     type: kind
@@ -50,7 +50,7 @@ def read_gml(opener: Opener, refuse: Refuse) -> Iterator[PlaceRecord]:
     try:
         with opener() as stream:
             for _, element in etree.iterparse(stream, tag=("{*}Sted", "{*}Envelope"), resolve_entities=False):
-                if not element.tag.endswith("Sted"):
+                if name_of(element) == "Envelope":
                     system = system or element.get("srsName", "")
                     continue
                 is_ssr = True

@@ -26,7 +26,7 @@ _KINDS = words.by_synonym(
 _COUNTRIES = words.by_synonym(
     {"NO": "norge noreg norway", "SE": "sverige sweden", "DK": "danmark denmark", "FI": "finland suomi"}
 )
-_NAMING = ("name", "farm", "place", "parish", "municipality")
+_NAMING = ("name", "farm", "holding", "place", "parish", "municipality")
 
 
 def has_places(columns: dict[str, int]) -> bool:
@@ -40,12 +40,18 @@ def read(sheets: Sequence[tables.Table], refuse: Refuse, utm_zone: int | None) -
         said = " ".join(str(sheet.headings[columns[name]]) for name in ("lat", "lon", "position") if name in columns)
         naming = next(name for name in _NAMING if name in columns)
         for number, given in headings.rows(sheet, refuse):
-            # In a sheet of farms by parish, a row without a farm is the parish itself.
-            column = "parish" if naming == "farm" and not given.keys() & {"farm", "gnr"} else naming
+            column = _own_column(given) if naming == "farm" else naming
             try:
                 yield _place(given, column, codes, coordinates.zone(given.get("zone", said)) or utm_zone)
             except Refusal as refusal:
                 refuse(f"row {number} ({given.get(column, 'no name')})", str(refusal))
+
+
+def _own_column(given: dict[str, str]) -> str:
+    """In a sheet by parish, farm and holding, a row is the smallest that it names."""
+    if any(map(str.isalpha, given.get("holding", ""))):
+        return "holding"
+    return "farm" if given.keys() & {"farm", "gnr"} else "parish"
 
 
 def _place(given: dict[str, str], column: str, codes: headings.Codes, zone: int | None) -> PlaceRecord:
@@ -88,8 +94,8 @@ def _kind(given: dict[str, str], column: str, name: str) -> str:
         if said.lower() in (kind for kind, *_ in kinds.table()):
             return said.lower()
         return _KINDS.get(words.plain(said)) or kartverket.kind(said).replace("feature", "locality")
-    if column in ("parish", "municipality"):
+    if column in ("holding", "parish", "municipality"):
         return column
     if column == "farm" or "gnr" in given:
-        return "holding" if "bnr" in given else "farm"
+        return "holding" if "bnr" in given and column != "farm" else "farm"
     return _KINDS.get(words.plain(name[len(wording.without_kind(name)) :]), "locality")

@@ -27,7 +27,7 @@ class Command(BaseCommand):
             "--geonames-url", default=inputs.GEONAMES_URL, metavar="URL", help="A mirror of GeoNames' dumps."
         )
         actions.add_parser("list", help="Shows what is loaded.")
-        remove = actions.add_parser("remove", help="Removes a dataset, and staff's links to its places or entries.")
+        remove = actions.add_parser("remove", help="Removes a dataset, unless staff have linked names to it.")
         remove.add_argument("name", metavar="NAME", help="As `gazetteer list` shows it.")
 
     def handle(self, *args: Any, **given: Any) -> None:

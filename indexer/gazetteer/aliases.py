@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from indexer.gazetteer import kinds, wording
 from indexer.gazetteer.records import PlaceRecord
+from search import folding
 
 OWN, VOUCHED, LIKELY, DOUBTFUL = 1.0, 0.9, 0.4, 0.05
 """A doubtful name is offered to staff, but makes no pin."""
@@ -39,7 +40,8 @@ def stored(records: Sequence[PlaceRecord]) -> Iterator[list[tuple[str, str, floa
 def _fame(record: PlaceRecord) -> float:
     fame = max(record.least_fame, kinds.fame(record.kind, record.population, record.country))
     # GeoNames' lists of towns have no municipalities, but their aliases show which villages give name to one.
-    if {f"{record.name}{ending}" for ending in (" kommune", " kommun", "s kommun")}.intersection(record.aliases):
+    as_municipality = {f"{record.name}{ending}" for ending in (" kommune", " kommun", "s kommun")}
+    if record.population and as_municipality.intersection(record.aliases):
         return max(fame, kinds.of("municipality").least_fame)
     return fame
 
@@ -56,6 +58,8 @@ def _trusted(record: PlaceRecord, fame: float) -> dict[str, float]:
         if len(name) >= _SHORTEST_ALIAS and _LATIN_NAME.fullmatch(name):
             if is_nordic and (municipality := _ITS_MUNICIPALITY.fullmatch(name)):
                 names[municipality[1]] = max(names.get(municipality[1], 0), LIKELY)
+            elif len(name) > _SHORTEST_ALIAS + 1 and name.lower() == folding.unmarked(record.name.lower()):
+                names.setdefault(name, VOUCHED)  # Meraker and Tromso, as old print and telegrams have them.
             elif is_nordic and (fame < _FAME_WITH_EXONYMS or _LOOKS_NORDIC.search(name)):
                 names.setdefault(name, LIKELY)
             elif is_nordic or fame > 0.5:

@@ -10,7 +10,7 @@ from search import tokens
 from search.models import Dataset
 
 NAME = "default"
-_REVISION = 4  # Raise it when the code would store other rows.
+_REVISION = 5  # Raise it when the code would store other rows.
 _is_ready = False
 
 

@@ -6,7 +6,9 @@ import re
 
 from indexer.limits import Refusal
 
-_DEGREES = re.compile(r"""([-+]?\d+(?:\.\d+)?)(?:[°º] ?(?:([\d.]+) ?['′’] ?(?:([\d.]+) ?(?:["″”]|'')?)?)?)?""")
+_DEGREES = re.compile(
+    r"""([-+]?\d+(?:\.\d+)?(?:E\+?\d\d?)?)(?:[°º] ?(?:([\d.]+) ?['′’] ?(?:([\d.]+) ?(?:["″”]|'')?)?)?)?"""
+)
 _NATIONAL_GRIDS = {"3006": 33, "3067": 35, "sweref": 33, "tm35fin": 35}
 _ZONE = re.compile(r"(?<!\d)(?:258|326)?(2[7-9]|3[0-6])(?!\d)")
 _LEAST_METRES = 1000

@@ -13,7 +13,7 @@ _SYNONYMS = {
     "id": "identifier identifikator stedsnummer ssrid personid kode code viaf nr lopenr lopenummer",
     "name": "navn namn nimi stedsnavn stadnamn stednavn ortnamn placename"
     " fulltnavn fullname personnavn foretaksnavn firmanavn firma",
-    "farm": "gardsnavn gardsnamn gardnavn gaardsnavn gaardnavn farmname gard gaard",
+    "farm": "gardsnavn gardsnamn gardnavn gaardsnavn gaardnavn farmname eiendom ejendom hemman gard gaard",
     "holding": "bruksnavn bruksnamn bruk",
     "surname": "etternavn etternamn efternavn efternamn slektsnavn lastname familyname",
     "given": "fornavn fornamn forenamn firstname givenname givennames forename",
@@ -46,6 +46,7 @@ _SYNONYMS = {
 }
 _MEANINGS = words.by_synonym(_SYNONYMS)
 _TURNS = {word: turn for turn, word in enumerate(_MEANINGS)}
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _REMARK = re.compile(r"(?i)\(.*\)|\[.*\]|wgs ?84|euref ?89|(?:utm)?[ _]?(?<!\d)3[2-5](?!\d)")
 
 
@@ -61,12 +62,16 @@ def rows(table: tables.Table, refuse: Refuse) -> Iterator[tuple[int, dict[str, s
     repeated = {name: tables.text(table.headings[index]) for name, index in meanings.items()}
     for number, cells in table.rows:
         texts = ((name, tables.text(cells[index])) for name, index in meanings.items() if index < len(cells))
-        given = {name: " ".join(text.replace("\0", "").replace("\n", " ").split()) for name, text in texts if text}
+        given = {name: _tidied(text) for name, text in texts if text}
         if any(map(tables.text, cells[width:])):
             cause = "it has more cells than there are headings; a cell with the separator in it needs quotes"
             refuse(f"row {number}", cause)
         elif given and given != repeated:
             yield number, given
+
+
+def _tidied(text: str) -> str:
+    return _WHOLE_NUMBER.sub(r"\1", " ".join(text.replace("\0", "").split()))
 
 
 def other_names(given: dict[str, str], separators: str) -> list[str]:

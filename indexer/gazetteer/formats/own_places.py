@@ -39,6 +39,11 @@ def read(sheets: Sequence[tables.Table], refuse: Refuse, utm_zone: int | None) -
         columns = headings.columns(sheet.headings)
         said = " ".join(str(sheet.headings[columns[name]]) for name in ("lat", "lon", "position") if name in columns)
         naming = next(name for name in _NAMING if name in columns)
+        is_all_understood = len(columns) == sum(bool(tables.text(heading)) for heading in sheet.headings)
+        if naming in ("parish", "municipality") and not (
+            is_all_understood and columns.keys().isdisjoint(("gnr", "kind"))
+        ):
+            raise Refusal("it is unclear which column has the places' names; give it the heading “name”")
         for number, given in headings.rows(sheet, refuse):
             column = _own_column(given) if naming == "farm" else naming
             try:

@@ -44,7 +44,7 @@ def test_old_names_resolve_with_the_default_alone(written, name, place):
     assert pinned(written, place=place) == name
 
 
-@pytest.mark.parametrize("alias", ["BGO", "Osl", "Khalden", "Bargen", "Ontense", "Berga", "", "…", "i"])
+@pytest.mark.parametrize("alias", ["BGO", "Osl", "Khalden", "Bargen", "Ontense", "Berga", "Dagens", "", "…", "i"])
 def test_codes_and_transliterations_make_no_pins(alias):
     assert pinned(alias, place="Bergen") is None
 

@@ -101,6 +101,7 @@ def test_bad_rows_are_named_and_the_rest_loaded(load):
         ("a.csv", "colour,size\nred,1\n", "row of headings"),
         ("a.csv", "navn,gnr\nStøle,12\n", "latitude and longitude"),
         ("a.csv", 'navn,lat,lon\nStøle,59,5\n"Rygg,59,5\n', "never closed"),
+        ("a.csv", "tun,kommune,lat,lon\nStøle,Etne,59,5\n", "which column"),
         ("default.csv", FARMS, "rename"),
         ("a.zip", "text", "damaged"),
         ("a.txt.gz", FILES["NO.txt.gz"][:-12], "damaged"),

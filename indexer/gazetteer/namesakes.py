@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from indexer.gazetteer import aliases, kinds, wording
+from indexer.gazetteer import aliases, kinds, records, wording
 from indexer.gazetteer.wording import Hint
 from search import database, folding
 
@@ -13,8 +13,10 @@ _BY_SOUND_ALONE = 0.5
 _BESIDE_A_BETTER_MATCH = 0.2
 _SHORTEST_BY_SOUND = 4
 _QUERY = """
-SELECT sound, key, trust, fame, own.kind, own.parish, own.municipality, shown.id, shown.lat, shown.lon, shown.country
+SELECT sound, key, trust, fame, rank, own.kind, own.parish, own.municipality,
+       shown.id, shown.lat, shown.lon, shown.country
 FROM search_placename JOIN search_place own ON own.id = place_id
+LEFT JOIN search_dataset ON search_dataset.name = own.dataset
 JOIN search_place shown ON shown.id = coalesce(own.same_as_id, own.id)
 WHERE sound = ANY(%s) AND trust >= %s ORDER BY shown.id
 """
@@ -38,6 +40,7 @@ class Namesake:
     fit: float = 0
     fame: float = 0
     radius: float = 0
+    is_archives_own: bool = False
     kinds: set[str] = field(default_factory=set)
     areas: set[str] = field(default_factory=set)  # Its parish and municipality, by sound.
 
@@ -92,11 +95,12 @@ def _find(texts: set[str], is_lenient: bool) -> dict[str, Name]:
         found: dict[int, Namesake] = {}
         for reading in its_readings:
             key, sound = folded[reading.text]
-            for its_key, trust, fame, kind, parish, municipality, *place in rows.get(sound, ()):
+            for its_key, trust, fame, rank, kind, parish, municipality, *place in rows.get(sound, ()):
                 if is_lenient or _is_a_spelling(reading, sound, place[-1], is_same_key=its_key == key):
                     one = found.get(place[0]) or found.setdefault(place[0], Namesake(*place))
                     one.fit = max(one.fit, reading.weight * trust * (1 if its_key == key else _BY_SOUND_ALONE))
                     one.fame = max(one.fame, fame)
+                    one.is_archives_own |= rank == records.OWN.rank
                     one.add(kind, parish, municipality)
         # "Fredrikstads" needs its s taken off, but beside Moss, Mos is no rival.
         best = max((one.fit for one in found.values() if one.fame > 0.3), default=0)

@@ -15,6 +15,7 @@ from indexer.gazetteer.wording import Hint
 SURE = 0.7
 LOCAL_KM = 15
 _AT_HOME = 20
+_LISTED_BY_THE_ARCHIVE = 5
 _PARISH_KM = 11
 _BESIDE_A_MENTION = 6
 _PARISH_LIKE = frozenset(("parish", "municipality", "church", "district", "town", "city", "village"))
@@ -104,6 +105,8 @@ def _weight(name: Name, place: Namesake, setting: Setting, neighbours: Sequence[
             km = place.km_to(neighbour)
             nearness += heed * _BESIDE_A_MENTION * strength * (1 - neighbour.fame) ** 2 * math.exp(-km / 6)
             reach += heed * 2 * strength * math.exp(-km / 50)
+    if place.is_archives_own and nearness > _AT_HOME / 4:
+        nearness *= _LISTED_BY_THE_ARCHIVE
     if name.hint is Hint.FARM:
         renown = 0
     elif name.is_common and setting.is_local and place.fame < 0.8:

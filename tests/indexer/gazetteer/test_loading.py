@@ -125,6 +125,12 @@ def test_a_corrected_row_keeps_its_id_and_a_dropped_one_stays_unseen(load):
     assert pinned("Mortveit", place="Etne") is None
 
 
+def test_the_archives_own_farm_goes_before_a_namesake_in_the_parish(load):
+    load(DUMP, "NO.txt")
+    load(FARMS.replace("59,665", "59,71"))
+    assert pins("Støle", place="Etne")[0].dataset == "farms"
+
+
 def test_sources_are_linked_again_only_after_a_change(load, monkeypatch):
     calls = []
     monkeypatch.setattr(datasets, "relink_everything", lambda: calls.append(1))

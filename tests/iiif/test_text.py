@@ -62,7 +62,7 @@ def test_annotations_and_plain_text(archive, tmp_path):
     )
     ingest(files.write(tmp_path / "bok", {"1.xml": xml}), "--language", "no")
     [canvas] = reader().get("/iiif/bok/manifest").json()["items"]
-    lines, words = (reader().get(one["id"]).json()["items"] for one in canvas["annotations"])
+    lines, words = (reader().get(one["id"]).json()["items"] for one in canvas["annotations"][:2])
     shown = reader().get("/api/v1/sources/bok/pages/1").json()["lines"]
     for granularity, items, expected in (
         ("line", lines, shown),

@@ -94,5 +94,8 @@ MAIL_URL = Variable(
     "smtp+tls://user:password@host:587",
 )
 MAIL_FROM = Variable("KILDESOK_MAIL_FROM", "", "The sender of that mail.", r"[^\r\n@]+@[^\r\n@]+", "post@example.org")
+ENTITY_MODEL = Variable(
+    "KILDESOK_ENTITY_MODEL", "", "A Hugging Face model that finds names, in place of the built-in one."
+)
 
 VARIABLES = [value for value in list(globals().values()) if isinstance(value, Variable)]

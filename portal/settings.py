@@ -75,6 +75,7 @@ DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 OPENSEARCH_URL = lazy(shared.OPENSEARCH.url, str)()  # A local one has no port until it starts.
 LEXICON_ROOT = home.CACHE
+ENTITY_MODEL = environment.ENTITY_MODEL.get()
 SCANS_ROOT = home.HOME / "scans"
 FETCH_RATE = float(environment.FETCH_RATE.get())
 TRUSTED_HOSTS = environment.TRUSTED_HOSTS.get().lower().replace(",", " ").split()

@@ -6,8 +6,8 @@ from indexer.analysis.entities import HOLDING, Entity
 
 _NUMBER_SIGN = r"(?:n(?:umm?e?r|umer|[ro]|º|°)(?:et)?|№)"
 _JOINT = r"[ .:\-=⸗]{0,3}"
-_FARM = rf"(?:g(?:(?:aa|å|a)rds?|r?ds?)?|matr(?:i[ck]+u?e?l+s?)?|mtr){_JOINT}{_NUMBER_SIGN}"
-_HOLDING = rf"(?:b(?:ru[gk]s?|r)?|l(?:[øö][bp]e|øb)?){_JOINT}{_NUMBER_SIGN}"
+_FARM = rf"(?:g(?:(?:aa|å|a)rds?|r?ds?|r)?|matr(?:i[ck]+u?e?l+s?)?|mtr){_JOINT}{_NUMBER_SIGN}"
+_HOLDING = rf"b(?:ru[gk]s?|r)?{_JOINT}{_NUMBER_SIGN}"
 _NOT_GOING_ON = r"(?![\w█])"
 _PATTERN = re.compile(
     rf"(?<!\w)(?:(?:{_FARM}|g(?:aa|å|a)rds-)\.? ?(?:/|og|,|&)? ?{_HOLDING}{_JOINT}(\d{{1,4}}) ?[/,-] ?(\d{{1,4}})"

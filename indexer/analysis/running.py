@@ -7,9 +7,9 @@ from functools import cached_property
 
 from indexer.analysis import holdings
 from indexer.analysis.entities import HOLDING, MASK, PERSON, PLACE, TYPES, Entity, without_overlaps
+from search.hyphens import HYPHENS
 from search.transcript import BROKEN, COMPOUND, STARTS_BLOCK, STARTS_ROW, Transcript
 
-_HYPHENS = "-¬⸗=\u00ad‐‑–—"
 _TRIMMED = re.compile(r"\w(?:.*[\w\u0300-\u036f])?", re.DOTALL)
 _UNMASKED = re.compile(f"[^{MASK}]+")
 _BEFORE_A_PLACE = re.compile(r"\b(?:i|paa|på|fra|från|ved|vid|in|zu|bei|[Gg](?:aa|å)rden) $")
@@ -37,6 +37,9 @@ class Running:
         """The numbers of the first and last word that these characters touch."""
         last = max(bisect_right(self._starts, end - 1) - 1, 0)
         return min(bisect_right(self._ends, start), last), last
+
+    def start_of(self, word: int) -> int:
+        return self._starts[word]
 
     @cached_property
     def tags(self) -> list[Entity]:
@@ -83,9 +86,9 @@ def _lines_and_gaps(transcript: Transcript) -> Iterator[tuple[list[str], str]]:
             yield words, ""
         elif words and flags[number] & BROKEN:
             if not flags[number] & COMPOUND:
-                words[-1] = words[-1].rstrip(_HYPHENS) or words[-1]
-            elif words[-1][-1] in _HYPHENS:
-                words[-1] = words[-1].rstrip(_HYPHENS) + "-"
+                words[-1] = words[-1].rstrip(HYPHENS) or words[-1]
+            elif words[-1][-1] in HYPHENS:
+                words[-1] = words[-1].rstrip(HYPHENS) + "-"
             yield words, ""
         elif flags[following] & (STARTS_BLOCK | STARTS_ROW) or cells.get(number) != cells.get(following):
             yield words, "\n"

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI
 
-from portal.api import searching
+from portal.api import analysing, searching
 from portal.api.schemas import Page, Problem, Results, Suggestions
 from portal.asking import Asked
 from search import offers
@@ -16,6 +16,7 @@ from search.query import QueryError
 from search.transcript import Transcript
 
 api = NinjaAPI(title="Kildesøk", version="1", docs_url=None)
+api.add_router("", analysing.router)
 HEADERS = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
 
 

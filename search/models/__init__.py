@@ -20,6 +20,7 @@ from search.models.corpus import (
     serves_its_scan,
 )
 from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
+from search.models.mentions import Mention
 
 __all__ = [
     "PUBLIC_ID",
@@ -34,6 +35,7 @@ __all__ = [
     "Equivalence",
     "FormerSlug",
     "Installation",
+    "Mention",
     "Page",
     "Place",
     "PlaceName",

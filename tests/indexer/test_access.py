@@ -318,7 +318,7 @@ def test_a_sheet_alone_says_when_it_has_closed_nothing(book, tmp_path):
 
 
 def test_two_descriptions_that_close_different_pages_are_refused(tmp_path):
-    written = {"source.toml": 'restricted = "1"', "alto/source.toml": 'restricted = "2"', "1.png": files.scan()}
-    files.write(tmp_path / "bok", written | {f"alto/{n}.xml": files.alto(f"side blad{n}") for n in (1, 2)})
+    written = {"source.toml": 'restricted = "1"', "scans/source.toml": 'restricted = "2"', "scans/1.png": files.scan()}
+    files.write(tmp_path / "bok", written | {f"{n}.xml": files.alto(f"side blad{n}") for n in (1, 2)})
     assert "closes other pages" in ingest(tmp_path / "bok", status=1)
     assert found("side") == []

@@ -1,6 +1,6 @@
 """Settles a source's names as a whole, links them, and writes them into the pages whose names have changed.
 
-Pages that are closed beyond their source learn from the open ones, but teach them nothing.
+Pages that are closed beyond their source learn from the open ones, but teach only those that are closed in the same way.
 """
 
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ from indexer.serving import serve
 from indexer.work import queue
 from search import changes, naming, packing
 from search.models import Page, Source, Text, Work
+from search.spellings import names as given_names
 from search.transcript import Named, Pin
 
 _AT_ONCE = 100
@@ -31,7 +32,8 @@ _UNLINKED = Linked(None, None)
 class _Read(NamedTuple):
     page_id: int
     number: int
-    is_open: bool
+    rule: int | None
+    """Its own, if it is closed beyond its source."""
     running: Running
     entities: list[Entity] | None
     """None on a page in another language."""
@@ -49,7 +51,7 @@ class _Found(NamedTuple):
 class _Sheet(NamedTuple):
     page_id: int
     number: int
-    is_open: bool
+    rule: int | None
     text_digest: int
     found: list[_Found]
     stored_hash: int
@@ -62,33 +64,45 @@ def about(source: Source) -> About:
 def settle(source: Source) -> None:
     known = Known()
     for page in _pages(source):
-        if page.is_open and page.entities is not None:
+        if page.rule is None and page.entities is not None:
             known.learn(page.running.text, with_tags(page.running.tags, page.entities))
     sheets = [_sheet(page, known) for page in _pages(source)]
-    spelled = {(one.type, naming.key(one.text)): one.text for sheet in sheets if sheet.is_open for one in sheet.found}
+    ruled = {
+        # A later gazetteer may have brought the row that is now shown for the place.
+        (one.type, one.key): Linked(one.place and (one.place.same_as or one.place), one.entry)
+        for one in source.rulings.select_related("place__same_as", "entry")
+    }
+    for rule in {sheet.rule for sheet in sheets}:
+        _link(source, [sheet for sheet in sheets if sheet.rule in (None, rule)], rule, ruled)
+
+
+def _link(source: Source, seen: list[_Sheet], rule: int | None, ruled: dict[tuple[str, str], Linked]) -> None:
+    """Names the pages that have this rule of their own, by what their readers may see."""
+    spelled = {(one.type, naming.key(one.text)): one.text for sheet in seen for one in sheet.found}
 
     def plain(one: _Found) -> str:
         """Without a genitive s, where the source has the name without it too."""
-        is_genitive = len(one.text) >= _SHORTEST_GENITIVE and one.text[-1] in "sS"
-        return spelled.get((one.type, naming.key(one.text[:-1])), one.text) if is_genitive else one.text
+        return spelled.get((one.type, naming.key(one.text[:-1])), one.text) if _may_be_genitive(one) else one.text
 
-    def linked(some: list[_Sheet]) -> dict[tuple[str, str], Linked]:
-        found = ((sheet.number, one) for sheet in some for one in sheet.found if one.type in naming.LINKED)
-        occurrences = [Occurrence(one.type, plain(one), number, one.word) for number, one in found]
-        return linking.link(occurrences, about(source), ruled) if occurrences else {}
-
-    rulings = source.rulings.select_related("place", "entry")
-    ruled = {(one.type, one.key): Linked(one.place, one.entry) for one in rulings}
-    is_all_open = all(sheet.is_open for sheet in sheets)
-    links = {True: linked([sheet for sheet in sheets if sheet.is_open]), False: {} if is_all_open else linked(sheets)}
+    found = ((sheet.number, one) for sheet in seen for one in sheet.found if one.type in naming.LINKED)
+    occurrences = [Occurrence(one.type, plain(one), number, one.word) for number, one in found]
+    links = linking.link(occurrences, about(source), ruled) if occurrences else {}
+    sheets = [sheet for sheet in seen if sheet.rule == rule]
     for start in range(0, len(sheets), _AT_ONCE):
         changed = {}
         for sheet in sheets[start : start + _AT_ONCE]:
-            named = [_named(one, plain(one), links[sheet.is_open]) for one in sheet.found]
+            named = [_named(one, plain(one), links) for one in sheet.found]
             if hash(tuple(named)) != sheet.stored_hash:
                 changed[sheet.page_id] = sheet, named
         if changed:
             _write(source, changed)
+
+
+def _may_be_genitive(one: _Found) -> bool:
+    """Johannes is not Johanne's, nor Andreas Andrea's."""
+    if len(one.text) < _SHORTEST_GENITIVE or one.text[-1] not in "sS":
+        return False
+    return one.type != "person" or not given_names.of_name(naming.key(one.text).rpartition(" ")[2]).close
 
 
 def _pages(source: Source) -> Iterator[_Read]:
@@ -103,7 +117,7 @@ def _pages(source: Source) -> Iterator[_Read]:
             running = Running(transcript)
             if digest in (None, reading.digest(running)):
                 found = None if digest is None else reading.unpack(entities)
-                yield _Read(page_id, number, own_rule is None, running, found, transcript.details.named)
+                yield _Read(page_id, number, own_rule, running, found, transcript.details.named)
 
 
 def _sheet(page: _Read, known: Known) -> _Sheet:
@@ -113,7 +127,7 @@ def _sheet(page: _Read, known: Known) -> _Sheet:
         first, last = running.words(one.start, one.end)
         text = " ".join(running.text[one.start : one.end].split())[:_LONGEST]
         found.append(_Found(first, last - first + 1, one.type, text, one.value))
-    return _Sheet(page.page_id, page.number, page.is_open, reading.digest(running), found, hash(tuple(page.named)))
+    return _Sheet(page.page_id, page.number, page.rule, reading.digest(running), found, hash(tuple(page.named)))
 
 
 def _named(one: _Found, plain: str, links: dict[tuple[str, str], Linked]) -> Named:

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from indexer import access
 from indexer.describing import applying
+from indexer.mentions.asking import relink
 from search import changes
 from search.models import AccessRule, Page, Source, Work
 
@@ -19,6 +20,7 @@ def open_what_is_due() -> None:
         with transaction.atomic():
             applying.describe(source, {})
             if access.open_pages(source):
+                relink(source.id)
                 changes.record(source)
     if not sources and not Work.objects.filter(stage=Work.Stage.INDEX).exists():  # Else the index still names them.
         AccessRule.objects.filter(id__in=[rule.id for rule in due]).delete()

@@ -4,9 +4,10 @@ from lxml import html
 from indexer.geometry import alignment
 from indexer.masking.acts import Editor
 from indexer.mentions import settling
-from indexer.models import Analysis, Mask
-from indexer.work import stages
-from search.models import Mention, Page, Place, Source, Spelling
+from indexer.models import Analysis, Mask, Ruling
+from indexer.work import opening, stages
+from search import naming
+from search.models import AccessRule, Mention, Page, Place, Source, Spelling
 from tests import files
 from tests.driving import found, ingest, page, reader, search
 from tests.portal.names.tagged import entity, load
@@ -170,3 +171,37 @@ def test_names_and_aligned_words_do_not_undo_each_other(tmp_path, monkeypatch):
     load(tmp_path / "bok", ["iiiiii [place mm] Haugen"])
     x, _, width, _ = entity("bok", "mm")["boxes"][0]
     assert (x, width) == pytest.approx((190, 40), abs=4) and entity("bok", "mm")["name"]
+
+
+def test_a_given_name_that_ends_in_s_is_no_genitive(tmp_path):
+    given = ["Johanne", "Johannes", "Andrea", "Andreas", "Marte", "Martes"]
+    load(tmp_path / "bok", ["\n".join(f"[person {name}] døbt" for name in given)])
+    ids = [entity("bok", name)["name"] for name in given]
+    assert len(set(ids)) == 5 and ids[-1] == ids[-2]
+
+
+def test_closed_pages_teach_only_those_that_are_closed_alike_until_they_open(tmp_path):
+    texts = ["[person Ole Bergs]", "[person Ole Bergs]", "[person Ole Berg]", "[person Ole Bergs]"]
+    load(tmp_path / "bok", texts, "--restricted", "2: members; 3-4: staff until 2090-01-01")
+
+    def ids():
+        return [page("bok", number)["entities"][0]["name"] for number in (1, 2, 3, 4)]
+
+    first, second, third, fourth = ids()
+    assert first == second != third == fourth
+    AccessRule.objects.filter(opens="2090-01-01").update(opens="2001-02-03")
+    opening.open_what_is_due()
+    work()
+    assert ids() == [third] * 4
+
+
+def test_a_ruling_follows_its_place_into_a_later_gazetteer(book):
+    shown = entity("bok", "Bergen")["place"]
+    merged = Place.objects.create(name="Bjørgvin", kind="town", lat=60.4, lon=5.3, same_as_id=shown["id"])
+    Ruling.objects.create(source=Source.objects.get(), type="place", key=naming.key("Bergen"), place=merged)
+    try:
+        settling.settle(Source.objects.get())
+        assert entity("bok", "Bergen")["place"] == shown
+    finally:
+        Ruling.objects.all().delete()
+        merged.delete()

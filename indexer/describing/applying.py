@@ -82,7 +82,7 @@ def describe(
         source.pages.update(version=F("version") + 1)
         queue.ask(source.pages.all(), Work.Stage.INDEX)
         forget_empty_collections()
-    if "language" in changed:
+    if changed.intersection(("language", "year_to")):
         queue.ask(source.pages.all(), Work.Stage.ANALYSE)
     elif changed.intersection(("place", "title", "period", "restricted")):
         relink(source.id)

@@ -124,11 +124,12 @@ def renumber(ids: list[int]) -> int:
 
 
 def _stages(page: Prepared, known: Known | None) -> list[Work.Stage]:
+    is_new_or_redated = page.served or (known and page.period != known.period)
     wanted = {
-        Work.Stage.INDEX: page.served or (known and page.period != known.period),
+        Work.Stage.INDEX: is_new_or_redated,
         Work.Stage.PYRAMID: page.scan and (page.scan.origin or known) and page.scan != (known and known.scan),
         Work.Stage.ALIGN: page.scan and page.served and page.served.wants_alignment,
-        Work.Stage.ANALYSE: page.served,
+        Work.Stage.ANALYSE: is_new_or_redated,
     }
     return [stage for stage, is_wanted in wanted.items() if is_wanted]
 

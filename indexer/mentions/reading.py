@@ -21,8 +21,16 @@ def digest(running: Running) -> int:
 
 
 def analyse(page_ids: list[int]) -> None:
-    batches: defaultdict[tuple[str, int | None], dict[int, Running]] = defaultdict(dict)
     texts = list(Text.objects.filter(page__in=page_ids).select_related("page__source").defer("tokens"))
+    analyses: list[Analysis] = []
+    try:
+        analyses = _recognised(texts)
+    finally:  # The files' own tags and staff's rulings need no model.
+        _store(texts, analyses)
+
+
+def _recognised(texts: list[Text]) -> list[Analysis]:
+    batches: defaultdict[tuple[str, int | None], dict[int, Running]] = defaultdict(dict)
     for text in texts:
         page, running = text.page, Running(text.transcript)
         if language := recognising.language_of(running.text, page.source.language):
@@ -34,11 +42,16 @@ def analyse(page_ids: list[int]) -> None:
             Analysis(page_id=page_id, text_digest=digest(running), entities=msgspec.msgpack.encode(entities))
             for (page_id, running), entities in zip(pages.items(), found, strict=True)
         ]
-    with transaction.atomic():
-        sources = Source.objects.filter(id__in={text.page.source_id for text in texts}).order_by("id")
-        source_ids = list(sources.select_for_update(no_key=True).values_list("id", flat=True))
-        left = set(Page.objects.filter(id__in=page_ids).values_list("id", flat=True))
-        Analysis.objects.filter(page__in=page_ids).delete()
-        Analysis.objects.bulk_create(one for one in analyses if one.page_id in left)
-        for source_id in source_ids:
-            relink(source_id)
+    return analyses
+
+
+@transaction.atomic
+def _store(texts: list[Text], analyses: list[Analysis]) -> None:
+    page_ids = [text.page_id for text in texts]
+    sources = Source.objects.filter(id__in={text.page.source_id for text in texts}).order_by("id")
+    source_ids = list(sources.select_for_update(no_key=True).values_list("id", flat=True))
+    left = set(Page.objects.filter(id__in=page_ids).values_list("id", flat=True))
+    Analysis.objects.filter(page__in=page_ids).delete()
+    Analysis.objects.bulk_create(one for one in analyses if one.page_id in left)
+    for source_id in source_ids:
+        relink(source_id)

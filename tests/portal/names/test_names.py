@@ -1,6 +1,7 @@
 import pytest
 from lxml import html
 
+from indexer.analysis import recognising
 from indexer.geometry import alignment
 from indexer.masking.acts import Editor
 from indexer.mentions import settling
@@ -9,8 +10,8 @@ from indexer.work import opening, stages
 from search import naming
 from search.models import AccessRule, Mention, Page, Place, Source, Spelling
 from tests import files
-from tests.driving import found, ingest, page, reader, search
-from tests.portal.names.tagged import entity, load
+from tests.driving import found, ingest, page, reader, run, search
+from tests.portal.names.tagged import entity, load, tagged
 
 pytestmark = pytest.mark.usefixtures("archive")
 TEXTS = [
@@ -205,3 +206,22 @@ def test_a_ruling_follows_its_place_into_a_later_gazetteer(book):
     finally:
         Ruling.objects.all().delete()
         merged.delete()
+
+
+def test_tags_become_names_where_no_model_can_be_had(tmp_path, monkeypatch):
+    def unavailable(*given):
+        raise recognising.ModelUnavailable("no network")
+
+    monkeypatch.setattr(recognising, "recognise", unavailable)
+    folder = files.write(tmp_path / "bok", {"1.xml": tagged("Han kom fra [place Bergen] i går")})
+    run("ingest", folder, "--language", "no", "--wait")
+    assert pinned() == {"Bergen": 1}
+
+
+def test_a_new_date_has_the_names_read_again(tmp_path, monkeypatch):
+    years = []
+    monkeypatch.setattr(recognising, "recognise", lambda texts, language, year: years.append(year) or [[]])
+    folder = files.write(tmp_path / "bok", {"1.xml": files.alto("Han kom fra Bergen i går")})
+    for period in ("1983", "1883", "1883"):
+        ingest(folder, "--language", "no", "--period", period, "--wait")
+    assert years == [1983, 1883]

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from search import compiling, folding, parsing, queueing, retrieval
 from search.gate import Gate, Reader
-from search.query import Phrase, Query, Word, words_of
+from search.query import All, Phrase, Query, Word, words_of
 from search.retrieval import Filters
 from search.searching import Search
 from search.spellings import choosing, expansion, patronymics, vocabulary
@@ -54,13 +54,19 @@ def near(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
 
 
 def apart(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
-    """For a search that no one change can save: each word by itself, or the likest to it that has hits."""
+    """For a search that no one change can save: each word by itself, or the likest to it that has hits.
+
+    The word is of no type. Names and pins that are chosen stay, as filters do.
+    """
     words = [word for word in _typed(search) if word.form.isalpha()][:_MOST_NEAR]
     gate, spellings = reader.gate(), []
-    for word in words if len(search.forms) > 1 else ():
-        own = search.sure[word]
+    chosen = {word: forms for word, forms in search.forms.items() if word.kind in ("name", "pin")}
+    is_simplest = len(search.forms) - len(chosen) == 1 and not any(word.kind for word in words)
+    for typed in () if is_simplest else words:
+        own, word = search.sure[typed], typed._replace(kind="")
         offered = {word: tuple(dict.fromkeys(own + expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL]))}
-        likest = _likest(_counts(Search(Query(Phrase((word,))), {word: ()}), offered, filters, gate))
+        alone = Search(Query(All(tuple(Phrase((one,)) for one in (word, *chosen)))), {word: (), **chosen})
+        likest = _likest(_counts(alone, offered, filters, gate))
         spellings += ([one for one in likest if one.form in own] or likest)[:1]
     return spellings
 
@@ -79,9 +85,12 @@ def completions(text: str, filters: Filters, reader: Reader) -> list[tuple[str, 
     if len(text) > parsing.LONGEST_QUERY or not (last := _LAST_WORD.search(text)):
         return []
     start = folding.exact(last[0])
-    word = Word(start + "*")
-    # Few of the archive's commonest are in any one source.
-    forms = tuple(vocabulary.beginning_with(start, reader, _MOST_COUNTED if filters.terms else 5 * _MOST_SUGGESTED))
+    word = Word(start + "*", kind=parsing.kind_at_end(text))
+    if word.is_literal:
+        return []
+    # Few of the archive's commonest are in any one source, or are names.
+    most = _MOST_COUNTED if filters.terms or word.kind else 5 * _MOST_SUGGESTED
+    forms = tuple(vocabulary.beginning_with(start, reader, most))
     counts = _counts(Search(Query(Phrase((word,))), {word: ()}), {word: forms}, filters, reader.gate())
     return [(text + form[len(start) :], pages) for (_, form), pages in counts.items()][:_MOST_SUGGESTED]
 

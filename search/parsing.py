@@ -1,6 +1,7 @@
 """Parses what a reader typed into a query."""
 
 import re
+from contextlib import suppress
 from itertools import product
 
 from search import folding, naming, persons
@@ -57,6 +58,14 @@ def parse(text: str) -> Query:
     return Query(root, tuple(parser.preferred), _close(root))
 
 
+def kind_at_end(text: str) -> str:
+    """What the last word of an unfinished query is asked for as: `place` in place:"Store Ber."""
+    parser = _Parser(text + '"' * (sum(map(text.count, QUOTES)) % 2))
+    with suppress(QueryError):
+        parser.all(0)
+    return parser.last_kind
+
+
 def _close(root: Node) -> Near | None:
     parts = root.parts if isinstance(root, All) else ()
     words = [part.words[0] for part in parts if isinstance(part, Phrase) and len(part.words) == 1]
@@ -71,12 +80,14 @@ class _Parser:
         for piece in _PIECE.finditer(text):
             if not _is_punctuation(piece):
                 self.pieces.append(piece)
-            elif self.pieces and self.pieces[-1]["minus"]:  # It must not pass on to the next word.
+                continue
+            # These must not pass on to the next word.
+            while self.pieces and (self.pieces[-1]["minus"] or self.pieces[-1]["kind"]):
                 self.pieces.pop()
         self.pieces.reverse()
         self.preferred: list[Node] = []
         self._word_count = 0
-        self._kind = ""
+        self._kind = self.last_kind = ""
 
     def all(self, depth: int) -> Node:
         parts: list[Node] = []
@@ -124,6 +135,7 @@ class _Parser:
             return typed
         if piece["holding"]:
             self._words("gnr")  # It counts as one.
+            self.last_kind = "holding"
             return _holding(piece["holding"])
         if piece["person"] is not None:
             person = persons.query([self._words(field) for field in piece["person"].split(",")])
@@ -141,6 +153,7 @@ class _Parser:
     def _words(self, text: str) -> list[Word]:
         words = [word._replace(kind=self._kind) for typed in text.split() for word in _cut(typed)]
         self._word_count += len(words)
+        self.last_kind = self._kind
         if self._word_count > MOST_WORDS:
             raise QueryError(f"That search has too many words. Use at most {MOST_WORDS}.")
         return words

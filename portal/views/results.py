@@ -60,7 +60,7 @@ def _results(asked: Asked) -> dict[str, Any]:
     listed = min(facets.sources, DEEPEST_RESULT) if asked.is_grouped else found.total
     last_page, by_source = math.ceil(listed / _PAGE_SIZE), asked.pages_by_source(found)
     marking = urlencode({name: asked.get(name) for name in asked.parameters if asked.get(name)})
-    is_narrowed = any(map(asked.get, NARROWING))
+    is_narrowed = any(map(asked.get, NARROWING)) and any(map(asked.get, ("s", "name", "pin")))
     context = {
         "found": found,
         "results": [

@@ -225,3 +225,23 @@ def test_a_new_date_has_the_names_read_again(tmp_path, monkeypatch):
     for period in ("1983", "1883", "1883"):
         ingest(folder, "--language", "no", "--period", period, "--wait")
     assert years == [1983, 1883]
+
+
+def test_suggestions_keep_to_the_type_that_is_asked_for(book):
+    def suggested(text):
+        answer = reader().get("/api/v1/suggest", {"s": text}).json()["suggestions"]
+        return {one["text"].removeprefix(text): one["pages"] for one in answer}
+
+    assert suggested("place:Ber") == suggested("Ole -sted:(Oslo OR Ber") == {"g": 1, "gen": 1}
+    assert suggested('person:"Ole Ber') == {"g": 1, "gs": 1}
+    assert suggested("person:Ole Ber") == suggested("Ber") and suggested("gnr:Ber") == {}
+    assert matches('person:"…" Hest') == [(3, "Hest")]
+
+
+def test_what_is_offered_when_nothing_is_found_has_the_hits_that_it_says(book):
+    kari = entity("bok", "Kari Nes", 2)["name"]
+    assert search("Hest", name=kari, facets=1)["near"] == []
+    assert search("Hest paa", name=kari, facets=1)["near"] == [{"text": "paa", "pages": 1}]
+    assert search("place:Hest", facets=1)["near"] == [{"text": "hest", "pages": 1}]
+    advice = html.fromstring(reader().get("/?area=0,0,1,1").text).xpath("//*[@class='notice']//li")
+    assert [one.xpath("a/@href") for one in advice] == [["/map/?"], ["/sources/"]]

@@ -53,15 +53,18 @@ class Asked:
             raise QueryError(f"`name` takes the ids of at most {_MOST_NAMES} names, with commas between them.")
         return names
 
-    @property
-    def pin(self) -> int | None:
-        return self.number("pin", "`pin` takes the id of a place.", 1, 10**10)
+    @cached_property
+    def pins(self) -> list[int]:
+        ids = list(dict.fromkeys(filter(None, self.get("pin").split(","))))
+        if len(ids) > _MOST_NAMES or not all(re.fullmatch("[1-9][0-9]{0,9}", one) for one in ids):
+            raise QueryError(f"`pin` takes the ids of at most {_MOST_NAMES} places, with commas between them.")
+        return list(map(int, ids))
 
     @cached_property
     def search(self) -> Search:
         """A name or a pin that is chosen is searched for like a word, and so is marked like one."""
         choices = Choices(self.is_on("exact"), self.listed("on"), self.listed("off"))
-        chosen = [Word(name, kind="name") for name in self.names] + [Word(str(self.pin), kind="pin")] * bool(self.pin)
+        chosen = [Word(name, kind="name") for name in self.names] + [Word(str(pin), kind="pin") for pin in self.pins]
         if not (self.text or chosen) and (self.is_for_map or self.is_search):
             return self._search_for_pins()
         query = parsing.parse(self.text) if self.text or not chosen else Query(All(()))

@@ -1,12 +1,16 @@
 """The places on the pages that a search finds, and how they gather on a map."""
 
 import math
+from collections import Counter
 from itertools import product
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from search import geography, queueing, retrieval
 from search.gate import Gate
 from search.geography import Area
+from search.models import Place
 from search.retrieval import Filters
 from search.searching import Search
 from search.transcript import Pin
@@ -40,7 +44,23 @@ def find(search: Search, filters: Filters, gate: Gate, view: Area | None, most: 
     places = [Counted(geography.pin_of(one["key"]), one["doc_count"]) for one in found["buckets"]]
     for area in areas:
         places = [one for one in places if area.has(one.pin)]
-    return Pins(places, found["sum_other_doc_count"] > 0, retrieval.is_partial(answer))
+    return Pins(_told_apart(places), found["sum_other_doc_count"] > 0, retrieval.is_partial(answer))
+
+
+def _told_apart(places: list[Counted]) -> list[Counted]:
+    """A list has no other way to show which Haugen is which."""
+    uses = Counter(one.pin.name for one in places)
+    namesakes = Place.objects.filter(id__in=[one.pin.place_id for one in places if uses[one.pin.name] > 1])
+    names = {
+        place_id: ", ".join([name, *[part for part in around if part and part != name][:1]])
+        for place_id, name, *around in namesakes.values_list(
+            "id", "name", "municipality", "parish", "region", "country"
+        )
+    }
+    return [
+        one._replace(pin=replace(one.pin, name=names[one.pin.place_id])) if one.pin.place_id in names else one
+        for one in places
+    ]
 
 
 def clusters(places: list[Counted], zoom: int) -> list[list[Counted]]:

@@ -24,7 +24,8 @@
   const items = (places) =>
     places.map(({ id, name, pages }) => {
       const count = element("span", { className: "quiet" }, counted(pages, "page"));
-      return element("li", {}, element("a", { href: address("/", { pin: id }) }, element("strong", {}, name), " ", count));
+      const href = address("/", { pin: [...new Set([...setup.pins, id])].join() });
+      return element("li", {}, element("a", { href }, element("strong", {}, name), " ", count));
     });
   const corners = ([west, south, east, north]) => [[south, west], [north, east]];
 

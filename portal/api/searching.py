@@ -26,7 +26,7 @@ PARAMETERS = {
     "archive": ("string", "The slug of an archive or series."),
     **{name: ("string", f"A value of the facet {name}.") for name in DESCRIBED},
     "name": ("string", "Ids of names that the page must have, from the facets persons, places and organisations."),
-    "pin": ("integer", "The id of a place that the page must have."),
+    "pin": ("string", "Ids of places that the page must have, with commas between them."),
     "area": ("string", "West, south, east and north: the page must have a pin inside."),
     "sort": ("string", f"One of {', '.join(ORDERS)}."),
     "group": ("string", "source: only each source's first page, with its count of pages."),

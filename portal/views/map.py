@@ -37,19 +37,24 @@ def show(request: HttpRequest) -> HttpResponse:
 def _places(asked: Asked, at: Place | None) -> dict[str, Any]:
     found = pins.find(asked.search, asked.filters, asked.reader.gate(), None, _LISTED * 10)
     return {
-        "places": [(one, "/" + narrowing.query(asked, pin=one.pin.place_id)) for one in found.places[:_LISTED]],
+        "places": [(one, _pages_at(asked, one.pin.place_id)) for one in found.places[:_LISTED]],
         "is_partial": found.is_partial,
         "chosen": narrowing.chosen(asked),
         "list": asked.is_search and "/" + narrowing.query(asked),
         "credits": lookup.credits(),
         "setup": {
             "query": narrowing.query(asked),
+            "pins": asked.pins,
             "tiles": settings.MAP_TILES,
             "attribution": settings.MAP_ATTRIBUTION,
             "at": at and {"id": at.id, "name": at.name, "lat": at.lat, "lon": at.lon},
             "view": asked.filters.area or _view(found.places),
         },
     }
+
+
+def _pages_at(asked: Asked, place_id: int) -> str:
+    return "/" + narrowing.query(asked, pin=",".join(map(str, dict.fromkeys([*asked.pins, place_id]))))
 
 
 def _view(places: list[pins.Counted]) -> Area:

@@ -113,9 +113,10 @@ def chosen(asked: Asked) -> list[Link]:
     for name in asked.names:
         label = known[int(name, 16)].label if int(name, 16) in known else "A name that is not here"
         links.append(Link(label, address(asked, name=",".join(other for other in asked.names if other != name))))
-    if asked.pin:
-        place = Place.objects.filter(id=asked.pin).first()
-        links.append(Link(f"At {place.name if place else 'a place that is not here'}", address(asked, pin=None)))
+    places = Place.objects.in_bulk(asked.pins)
+    for pin in asked.pins:
+        label = f"At {places[pin].name if pin in places else 'a place that is not here'}"
+        links.append(Link(label, address(asked, pin=",".join(str(other) for other in asked.pins if other != pin))))
     if asked.get("area"):
         links.append(Link("An area of the map", address(asked, area=None)))
     years = [asked.get(name) for name in ("periodFrom", "periodTo")]

@@ -245,3 +245,24 @@ def test_what_is_offered_when_nothing_is_found_has_the_hits_that_it_says(book):
     assert search("place:Hest", facets=1)["near"] == [{"text": "hest", "pages": 1}]
     advice = html.fromstring(reader().get("/?area=0,0,1,1").text).xpath("//*[@class='notice']//li")
     assert [one.xpath("a/@href") for one in advice] == [["/map/?"], ["/sources/"]]
+
+
+def test_a_pin_on_the_map_of_another_pin_leads_to_the_pages_that_it_counts(book):
+    bergen, oslo = (entity("bok", name)["place"]["id"] for name in ("Bergen", "Christiania"))
+    assert pinned(pin=bergen) == {"Bergen": 2, "Oslo": 1}
+    own, both = html.fromstring(reader().get(f"/map/?pin={bergen}").text).xpath("//ul[@id='places']//a/@href")
+    assert (own, both) == (f"/?pin={bergen}", f"/?pin={bergen}%2C{oslo}")
+    assert all(text in reader().get(both).text for text in ("1 page found", "At Bergen", "At Oslo"))
+
+
+def test_namesakes_on_the_map_are_told_apart(tmp_path):
+    farms = files.write(
+        tmp_path / "g", {"gardar.csv": "name,municipality,lat,lon\nHaugen,Etne,59.7,5.9\nHaugen,Voss,60.6,6.4"}
+    )
+    assert run("gazetteer", "load", farms / "gardar.csv").status == 0
+    try:
+        for place in ("Etne", "Voss"):
+            load(tmp_path / place, [f"{place}: [place Haugen]"], "--place", place)
+        assert pinned() == {"Haugen, Etne": 1, "Haugen, Voss": 1} and pinned(s="Voss") == {"Haugen": 1}
+    finally:
+        run("gazetteer", "remove", "gardar")

@@ -68,7 +68,7 @@
       .setContent(element("ul", { className: "shelves" }, ...items(places)))
       .openOn(map);
   const pinOf = ({ count, bounds, places }, isNamed) => {
-    const [{ name, lat, lon, pages }] = places;
+    const [{ id, name, lat, lon, pages }] = places;
     const isOne = count === 1;
     const html = element("div", {}, short(isOne ? pages : count));
     const icon = L.divIcon({ className: isOne ? "pin" : "pin several", html, iconSize: isOne ? [32, 32] : [42, 42] });
@@ -78,9 +78,9 @@
       const popup = open(places);
       if (type === "keypress") popup.getElement().querySelector(".shelves a").focus();
     };
-    const pin = L.marker([lat, lon], { icon, title }).on("click", choose).addTo(pins);
+    const pin = L.marker([lat, lon], { icon, title, autoPanOnFocus: false }).on("click", choose).addTo(pins);
     pin.on("keypress", (event) => ["Enter", " "].includes(event.originalEvent.key) && (L.DomEvent.preventDefault(event.originalEvent), choose(event)));
-    pin.getElement().ariaLabel = title;
+    Object.assign(pin.getElement(), { id: `pin-${id}`, ariaLabel: title });
     if (isNamed) pin.getElement().append(element("span", {}, isOne ? name : `${name} +${count - 1}`));
   };
 
@@ -102,14 +102,24 @@
       if (name !== "AbortError") state.textContent = "The places could not be fetched. Move the map to try again.";
       return;
     }
+    const focused = document.activeElement;
     pins.clearLayers();
     for (const cluster of found.clusters) pinOf(cluster, found.clusters.length <= 25);
     list.replaceChildren(...items(found.places));
+    // The keyboard stays with the place that it was on, though its pin and its line are new.
+    if (!focused.isConnected) {
+      const again = document.getElementById(focused.id) ?? [...list.querySelectorAll("a")].find(({ href }) => href === focused.href);
+      (again ?? map.getContainer()).focus({ preventScroll: true });
+    }
     const many = `${found.cut_off ? "More than " : ""}${counted(found.count, "place")} in view.`;
     const more = found.count > found.places.length ? ` These are the ${found.places.length} on most pages; zoom in for more.` : "";
     state.textContent = found.count ? many + more : "No place in view has a pin. Zoom out, or try other words or years.";
     if (found.partial) state.textContent += " The search took too long, so some may be missing.";
-    const chosen = found.clusters.flatMap(({ places }) => places).find(({ id }) => id === wanted?.id);
+    const told = found.clusters.flatMap(({ places }) => places);
+    const chosen = told.find(({ id }) => id === wanted?.id);
+    // A small place may be among those that a cluster does not list.
+    if (wanted && !chosen && told.length < found.count && map.getZoom() < DEEPEST)
+      return map.setView([wanted.lat, wanted.lon], map.getZoom() + 3, { animate: false });
     if (chosen) open([chosen]);
     wanted = null;
   };

@@ -82,3 +82,32 @@ def test_without_tiles_there_are_outlines_and_the_view_becomes_a_filter_by_keybo
     expect(tab.locator(".leaflet-popup .shelves a:focus")).to_have_count(1)
     tab.get_by_role("link", name="List the pages in this area").press("Enter")
     expect(tab.locator(".results mark")).to_have_text(["Bergen"])
+
+
+def test_the_keyboard_keeps_its_place_among_pins_and_names(tab):
+    tab.goto("/map/")
+    tab.locator(".pin").first.wait_for()
+    while not tab.locator(".pin.several").count():
+        with tab.expect_response("**/api/v1/map?*"):
+            tab.get_by_label("Zoom out").click()
+        tab.wait_for_timeout(300)
+    with tab.expect_response("**/api/v1/map?*"):
+        tab.locator(".pin.several").first.press("Enter")
+    expect(tab.locator(".pin:not(.several):focus")).to_have_count(1)
+    tab.goto("/sources/bok/1/")
+    if not tab.locator(".names summary").is_visible():
+        tab.get_by_role("link", name="Trondhjem", exact=True).press("Enter")
+        expect(tab.locator(".names [aria-current]")).to_be_focused()
+
+
+def test_the_map_opens_on_a_place_that_a_cluster_does_not_list(tab):
+    def crowded(route):
+        found = route.fetch().json()
+        if route.request.url.endswith("zoom=7"):
+            found["count"] = 9
+            found["clusters"][0]["places"][0] |= {"id": 0, "name": "A greater neighbour"}
+        route.fulfill(json=found)
+
+    tab.route("**/api/v1/map?*", crowded)
+    tab.goto(f"/map/?at={entity('bok', 'Bergen', 2)['place']['id']}")
+    expect(tab.locator(".leaflet-popup")).to_contain_text("Bergen")

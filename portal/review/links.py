@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Max, Min, QuerySet, Sum
+from django.db.models import Exists, Max, Min, OuterRef, QuerySet, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -35,6 +35,15 @@ def _names(source: Source, type: str) -> QuerySet[Any]:
 def of_source(request: HttpRequest, slug: str) -> HttpResponse:
     source, asked = get_object_or_404(Source, slug=slug), Asked(reader_of(request), request.GET.dict())
     type = asked.get("type") if asked.get("type") in _LISTS else "place"
+    stray = source.rulings.exclude(
+        Exists(Mention.objects.filter(page__source=source, type=OuterRef("type"), key=OuterRef("key")))
+    )
+    if request.method == "POST":
+        with transaction.atomic():
+            stray.delete()
+            relink(source.id)
+        messages.success(request, "They are forgotten.")
+        return redirect(request.get_full_path())
     names = _names(source, type).filter(key__contains=naming.key(asked.get("q")[:200])).order_by("-mentions", "key")
     listed = Paginator(names, 50).get_page(asked.get("page"))
     rulings = {one.key: one for one in source.rulings.filter(type=type).select_related("place", "entry")}
@@ -47,7 +56,7 @@ def of_source(request: HttpRequest, slug: str) -> HttpResponse:
         link = ruling.entry or ruling.place if ruling else entries.get(row["to"]) or places.get(row["at"])
         rows.append({**row, "link": link, "ruling": ruling})
     lists = [(one, naming.TYPES[one]) for one in _LISTS]
-    context = {"source": source, "type": type, "lists": lists, "rows": rows, "listed": listed}
+    context = {"source": source, "type": type, "lists": lists, "rows": rows, "listed": listed, "stray": stray.count()}
     return render(request, "review/links.html", context)
 
 
@@ -90,6 +99,8 @@ def _save(request: HttpRequest, own: dict[str, Any]) -> bool:
     chosen = int(number) if number.isdecimal() and len(number) < 19 else 0
     entry = Entry.objects.filter(id=chosen, type=own["type"]).first() if kind == "entry" else None
     place = Place.objects.filter(id=chosen).first() if kind == "place" else entry.place if entry else None
+    if own["type"] == "person":  # Where a register says that someone lived is no pin.
+        place = None
     if kind == "machine":
         Ruling.objects.filter(**own).delete()
     elif entry or place or kind == "none":

@@ -8,7 +8,7 @@ from indexer.mentions import settling
 from indexer.models import Analysis, Mask, Ruling
 from indexer.work import opening, stages
 from search import naming
-from search.models import AccessRule, Mention, Page, Place, Source, Spelling
+from search.models import AccessRule, Entry, Mention, Page, Place, Source, Spelling
 from tests import files
 from tests.driving import found, ingest, page, reader, run, search
 from tests.portal.names.tagged import entity, load, tagged
@@ -266,3 +266,27 @@ def test_namesakes_on_the_map_are_told_apart(tmp_path):
         assert pinned() == {"Haugen, Etne": 1, "Haugen, Voss": 1} and pinned(s="Voss") == {"Haugen": 1}
     finally:
         run("gazetteer", "remove", "gardar")
+
+
+def test_a_ruling_whose_name_is_gone_can_be_forgotten_unseen(book):
+    staff = reader("staff")
+    for name in ("Bergen", "Berg"):
+        staff.post(f"/review/links/bok/name?type=place&key={naming.key(name)}", {"link": "none"})
+    Editor(Page.objects.get(number=1), "staff").hide_words("Bergen")
+    work()
+    shown = staff.get("/review/links/bok/").text
+    assert "1 answer is kept" in shown and "bergen" not in shown.lower()
+    assert "kept" not in staff.post("/review/links/bok/", follow=True).text
+    assert Ruling.objects.get().key == naming.key("Berg")
+
+
+def test_confirming_a_person_draws_no_pin(book):
+    entry = Entry.objects.create(type="person", name="Nes, Kari", place_id=entity("bok", "Bergen")["place"]["id"])
+    try:
+        address = "/review/links/bok/name?type=person&key=" + naming.key("Kari Nes")
+        reader("staff").post(address, {"link": f"entry {entry.id}"})
+        work()
+        assert Ruling.objects.get().entry == entry and entity("bok", "Kari Nes", 2)["place"] is None
+    finally:
+        Ruling.objects.all().delete()
+        entry.delete()

@@ -23,7 +23,8 @@ _POLICY = "; ".join(
         "style-src 'self'",
         "font-src 'self'",
         "connect-src 'self'",
-        "img-src 'self' http: https:",  # Other archives' servers, which may also redirect to any other.
+        # Other archives' servers may redirect to any other, and Leaflet cancels a tile with an empty data: image.
+        "img-src 'self' http: https: data:",
         "object-src 'none'",
         "base-uri 'none'",
         "form-action 'self'",

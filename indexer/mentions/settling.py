@@ -1,6 +1,6 @@
 """Settles a source's names as a whole, links them, and writes them into the pages whose names have changed.
 
-Pages that are closed beyond their source learn from the open ones, but teach only those that are closed in the same way.
+Pages that are closed beyond their source learn from the open ones, but teach only those that are closed alike.
 """
 
 from collections.abc import Iterator

@@ -69,7 +69,7 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
     own = {"source": source, "type": type, "key": key}
     ruling = Ruling.objects.filter(**own).first()
     if request.method == "POST":
-        if _save(request, own):
+        if _save(request, own, name):
             messages.success(request, f"Saved for “{name['spelling']}”. Pages and map follow in a few seconds.")
             return redirect(reverse("review-links", args=[slug], query={"type": type}))
         messages.error(request, "Choose one of the answers, and save again.")
@@ -94,13 +94,15 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @transaction.atomic
-def _save(request: HttpRequest, own: dict[str, Any]) -> bool:
+def _save(request: HttpRequest, own: dict[str, Any], name: dict[str, Any]) -> bool:
     kind, _, number = request.POST.get("link", "").partition(" ")
     chosen = int(number) if number.isdecimal() and len(number) < 19 else 0
     entry = Entry.objects.filter(id=chosen, type=own["type"]).first() if kind == "entry" else None
     place = Place.objects.filter(id=chosen).first() if kind == "place" else entry.place if entry else None
     if own["type"] == "person":  # Where a register says that someone lived is no pin.
         place = None
+    elif entry and entry.id == name["to"] and name["at"]:  # Confirming a link does not move its pin.
+        place = Place.objects.filter(id=name["at"]).first()
     if kind == "machine":
         Ruling.objects.filter(**own).delete()
     elif entry or place or kind == "none":

@@ -261,9 +261,9 @@ def test_namesakes_on_the_map_are_told_apart(tmp_path):
     )
     assert run("gazetteer", "load", farms / "gardar.csv").status == 0
     try:
-        for place in ("Etne", "Voss"):
-            load(tmp_path / place, [f"{place}: [place Haugen]"], "--place", place)
-        assert pinned() == {"Haugen, Etne": 1, "Haugen, Voss": 1} and pinned(s="Voss") == {"Haugen": 1}
+        for place, text in (("Etne", "paa"), ("Voss", "Gaarden")):
+            load(tmp_path / place, [f"{text} [place Haugen]"], "--place", place)
+        assert pinned() == {"Haugen, Etne": 1, "Haugen, Voss": 1} and pinned(s="paa") == {"Haugen": 1}
     finally:
         run("gazetteer", "remove", "gardar")
 
@@ -271,7 +271,7 @@ def test_namesakes_on_the_map_are_told_apart(tmp_path):
 def test_a_ruling_whose_name_is_gone_can_be_forgotten_unseen(book):
     staff = reader("staff")
     for name in ("Bergen", "Berg"):
-        staff.post(f"/review/links/bok/name?type=place&key={naming.key(name)}", {"link": "none"})
+        staff.post(f"/review/links/bok/name?type=place&key={naming.key(name)}", {"link": "none"}, follow=True)
     Editor(Page.objects.get(number=1), "staff").hide_words("Bergen")
     work()
     shown = staff.get("/review/links/bok/").text
@@ -290,3 +290,19 @@ def test_confirming_a_person_draws_no_pin(book):
     finally:
         Ruling.objects.all().delete()
         entry.delete()
+
+
+def test_confirming_an_organisation_leaves_its_pin(book, tmp_path):
+    register = files.write(tmp_path / "r", {"firma.csv": "name,type\nBergens Privatbank,organisation"})
+    assert run("gazetteer", "load", register / "firma.csv").status == 0
+    try:
+        work()
+        before, entry = entity("bok", "Bergens Privatbank", 3), Entry.objects.get(register="firma")
+        assert before["place"] and Mention.objects.filter(entry_id=entry.id).exists()
+        address = "/review/links/bok/name?type=organisation&key=" + naming.key(entry.name)
+        assert reader("staff").post(address, {"link": f"entry {entry.id}"}).status_code == 302
+        work()
+        assert entity("bok", "Bergens Privatbank", 3) == before
+    finally:
+        Ruling.objects.all().delete()
+        run("gazetteer", "remove", "firma")

@@ -1,15 +1,17 @@
 import pytest
 from lxml import html
 
+from indexer.analysis import recognising
 from indexer.geometry import alignment
 from indexer.masking.acts import Editor
 from indexer.mentions import settling
-from indexer.models import Analysis, Mask
-from indexer.work import stages
-from search.models import Mention, Page, Place, Source, Spelling
+from indexer.models import Analysis, Mask, Ruling
+from indexer.work import opening, stages
+from search import naming
+from search.models import AccessRule, Entry, Mention, Page, Place, Source, Spelling
 from tests import files
-from tests.driving import found, ingest, page, reader, search
-from tests.portal.names.tagged import entity, load
+from tests.driving import found, ingest, page, reader, run, search
+from tests.portal.names.tagged import entity, load, tagged
 
 pytestmark = pytest.mark.usefixtures("archive")
 TEXTS = [
@@ -170,3 +172,137 @@ def test_names_and_aligned_words_do_not_undo_each_other(tmp_path, monkeypatch):
     load(tmp_path / "bok", ["iiiiii [place mm] Haugen"])
     x, _, width, _ = entity("bok", "mm")["boxes"][0]
     assert (x, width) == pytest.approx((190, 40), abs=4) and entity("bok", "mm")["name"]
+
+
+def test_a_given_name_that_ends_in_s_is_no_genitive(tmp_path):
+    given = ["Johanne", "Johannes", "Andrea", "Andreas", "Marte", "Martes"]
+    load(tmp_path / "bok", ["\n".join(f"[person {name}] døbt" for name in given)])
+    ids = [entity("bok", name)["name"] for name in given]
+    assert len(set(ids)) == 5 and ids[-1] == ids[-2]
+
+
+def test_closed_pages_teach_only_those_that_are_closed_alike_until_they_open(tmp_path):
+    texts = ["[person Ole Bergs]", "[person Ole Bergs]", "[person Ole Berg]", "[person Ole Bergs]"]
+    load(tmp_path / "bok", texts, "--restricted", "2: members; 3-4: staff until 2090-01-01")
+
+    def ids():
+        return [page("bok", number)["entities"][0]["name"] for number in (1, 2, 3, 4)]
+
+    first, second, third, fourth = ids()
+    assert first == second != third == fourth
+    AccessRule.objects.filter(opens="2090-01-01").update(opens="2001-02-03")
+    opening.open_what_is_due()
+    work()
+    assert ids() == [third] * 4
+
+
+def test_a_ruling_follows_its_place_into_a_later_gazetteer(book):
+    shown = entity("bok", "Bergen")["place"]
+    merged = Place.objects.create(name="Bjørgvin", kind="town", lat=60.4, lon=5.3, same_as_id=shown["id"])
+    Ruling.objects.create(source=Source.objects.get(), type="place", key=naming.key("Bergen"), place=merged)
+    try:
+        settling.settle(Source.objects.get())
+        assert entity("bok", "Bergen")["place"] == shown
+    finally:
+        Ruling.objects.all().delete()
+        merged.delete()
+
+
+def test_tags_become_names_where_no_model_can_be_had(tmp_path, monkeypatch):
+    def unavailable(*given):
+        raise recognising.ModelUnavailable("no network")
+
+    monkeypatch.setattr(recognising, "recognise", unavailable)
+    folder = files.write(tmp_path / "bok", {"1.xml": tagged("Han kom fra [place Bergen] i går")})
+    run("ingest", folder, "--language", "no", "--wait")
+    assert pinned() == {"Bergen": 1}
+
+
+def test_a_new_date_has_the_names_read_again(tmp_path, monkeypatch):
+    years = []
+    monkeypatch.setattr(recognising, "recognise", lambda texts, language, year: years.append(year) or [[]])
+    folder = files.write(tmp_path / "bok", {"1.xml": files.alto("Han kom fra Bergen i går")})
+    for period in ("1983", "1883", "1883"):
+        ingest(folder, "--language", "no", "--period", period, "--wait")
+    assert years == [1983, 1883]
+
+
+def test_suggestions_keep_to_the_type_that_is_asked_for(book):
+    def suggested(text):
+        answer = reader().get("/api/v1/suggest", {"s": text}).json()["suggestions"]
+        return {one["text"].removeprefix(text): one["pages"] for one in answer}
+
+    assert suggested("place:Ber") == suggested("Ole -sted:(Oslo OR Ber") == {"g": 1, "gen": 1}
+    assert suggested('person:"Ole Ber') == {"g": 1, "gs": 1}
+    assert suggested("person:Ole Ber") == suggested("Ber") and suggested("gnr:Ber") == {}
+    assert matches('person:"…" Hest') == [(3, "Hest")]
+
+
+def test_what_is_offered_when_nothing_is_found_has_the_hits_that_it_says(book):
+    kari = entity("bok", "Kari Nes", 2)["name"]
+    assert search("Hest", name=kari, facets=1)["near"] == []
+    assert search("Hest paa", name=kari, facets=1)["near"] == [{"text": "paa", "pages": 1}]
+    assert search("place:Hest", facets=1)["near"] == [{"text": "hest", "pages": 1}]
+    advice = html.fromstring(reader().get("/?area=0,0,1,1").text).xpath("//*[@class='notice']//li")
+    assert [one.xpath("a/@href") for one in advice] == [["/map/?"], ["/sources/"]]
+
+
+def test_a_pin_on_the_map_of_another_pin_leads_to_the_pages_that_it_counts(book):
+    bergen, oslo = (entity("bok", name)["place"]["id"] for name in ("Bergen", "Christiania"))
+    assert pinned(pin=bergen) == {"Bergen": 2, "Oslo": 1}
+    own, both = html.fromstring(reader().get(f"/map/?pin={bergen}").text).xpath("//ul[@id='places']//a/@href")
+    assert (own, both) == (f"/?pin={bergen}", f"/?pin={bergen}%2C{oslo}")
+    assert all(text in reader().get(both).text for text in ("1 page found", "At Bergen", "At Oslo"))
+
+
+def test_namesakes_on_the_map_are_told_apart(tmp_path):
+    farms = files.write(
+        tmp_path / "g", {"gardar.csv": "name,municipality,lat,lon\nHaugen,Etne,59.7,5.9\nHaugen,Voss,60.6,6.4"}
+    )
+    assert run("gazetteer", "load", farms / "gardar.csv").status == 0
+    try:
+        for place, text in (("Etne", "paa"), ("Voss", "Gaarden")):
+            load(tmp_path / place, [f"{text} [place Haugen]"], "--place", place)
+        assert pinned() == {"Haugen, Etne": 1, "Haugen, Voss": 1} and pinned(s="paa") == {"Haugen": 1}
+    finally:
+        run("gazetteer", "remove", "gardar")
+
+
+def test_a_ruling_whose_name_is_gone_can_be_forgotten_unseen(book):
+    staff = reader("staff")
+    for name in ("Bergen", "Berg"):
+        staff.post(f"/review/links/bok/name?type=place&key={naming.key(name)}", {"link": "none"}, follow=True)
+    Editor(Page.objects.get(number=1), "staff").hide_words("Bergen")
+    work()
+    shown = staff.get("/review/links/bok/").text
+    assert "1 answer is kept" in shown and "bergen" not in shown.lower()
+    assert "kept" not in staff.post("/review/links/bok/", follow=True).text
+    assert Ruling.objects.get().key == naming.key("Berg")
+
+
+def test_confirming_a_person_draws_no_pin(book):
+    entry = Entry.objects.create(type="person", name="Nes, Kari", place_id=entity("bok", "Bergen")["place"]["id"])
+    try:
+        address = "/review/links/bok/name?type=person&key=" + naming.key("Kari Nes")
+        reader("staff").post(address, {"link": f"entry {entry.id}"})
+        work()
+        assert Ruling.objects.get().entry == entry and entity("bok", "Kari Nes", 2)["place"] is None
+    finally:
+        Ruling.objects.all().delete()
+        entry.delete()
+
+
+def test_confirming_an_organisation_leaves_its_pin(book, tmp_path):
+    register = files.write(tmp_path / "r", {"firma.csv": "name,type\nBergens Privatbank,organisation"})
+    assert run("gazetteer", "load", register / "firma.csv").status == 0
+    try:
+        work()
+        before, entry = entity("bok", "Bergens Privatbank", 3), Entry.objects.get(register="firma")
+        assert before["place"] and Mention.objects.filter(entry_id=entry.id).exists()
+        address = "/review/links/bok/name?type=organisation&key=" + naming.key(entry.name)
+        assert reader("staff").post(address, {"link": f"entry {entry.id}"}).status_code == 302
+        work()
+        assert entity("bok", "Bergens Privatbank", 3) == before
+    finally:
+        Ruling.objects.all().delete()
+        run("gazetteer", "remove", "firma")

@@ -8,9 +8,7 @@ from indexer.analysis import vectors
 from search import folding
 from search.spellings import keys, lexicon
 
-_DANISH = (
-    r"[a-zæø]*(?:aa|qv|ii[dlnsv]|uu[lns])[a-zæø]*|kunde|skulde|vilde|bleve|[Tt]hi|hvo|udi|Paa|Saa|Aar"
-)
+_DANISH = r"[a-zæø]*(?:aa|qv|ii[dlnsv]|uu[lns])[a-zæø]*|kunde|skulde|vilde|bleve|[Tt]hi|hvo|udi|Paa|Saa|Aar"
 _OLD_WORD = {
     "da": re.compile(rf"\b(?:{_DANISH}|Kj[æe]re|[a-zæø]*(?:[gk][ij][æøe]|øi)[a-zæø]+|[nv]?ei|s?ee[nrt]?|veed|ere)\b"),
     "nb": re.compile(rf"\b(?:{_DANISH}|[Aa]f|[dms]ig|hvad|ud|op|ind|havde)\b(?<!kunde)(?<!vilde)"),

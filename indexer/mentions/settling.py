@@ -12,6 +12,7 @@ from django.db.models import F
 from indexer.analysis.entities import Entity
 from indexer.analysis.running import Running, with_tags
 from indexer.analysis.settling import Known
+from indexer.analysis.titles import bare_name
 from indexer.gazetteer import linking
 from indexer.gazetteer.linking import About, Linked, Occurrence
 from indexer.masking import keeping
@@ -45,6 +46,8 @@ class _Found(NamedTuple):
     words: int
     type: str
     text: str
+    bare: str
+    """Without a title before it."""
     value: str
 
 
@@ -78,15 +81,16 @@ def settle(source: Source) -> None:
 
 def _link(source: Source, seen: list[_Sheet], rule: int | None, ruled: dict[tuple[str, str], Linked]) -> None:
     """Names the pages that have this rule of their own, by what their readers may see."""
-    spelled = {(one.type, naming.key(one.text)): one.text for sheet in seen for one in sheet.found}
+    spelled = {(one.type, naming.key(one.bare)): one.bare for sheet in seen for one in sheet.found}
 
     def plain(one: _Found) -> str:
         """Without a genitive s, where the source has the name without it too."""
-        return spelled.get((one.type, naming.key(one.text[:-1])), one.text) if _may_be_genitive(one) else one.text
+        return spelled.get((one.type, naming.key(one.bare[:-1])), one.bare) if _may_be_genitive(one) else one.bare
 
     found = ((sheet.number, one) for sheet in seen for one in sheet.found if one.type in naming.LINKED)
     occurrences = [Occurrence(one.type, plain(one), number, one.word) for number, one in found]
-    links = linking.link(occurrences, about(source), ruled) if occurrences else {}
+    present = ruled.keys() & {(one.type, naming.key(one.text)) for one in occurrences}
+    links = linking.link(occurrences, about(source), {name: ruled[name] for name in present}) if occurrences else {}
     sheets = [sheet for sheet in seen if sheet.rule == rule]
     for start in range(0, len(sheets), _AT_ONCE):
         changed = {}
@@ -126,7 +130,7 @@ def _sheet(page: _Read, known: Known) -> _Sheet:
     for one in with_tags(running.tags, predicted):
         first, last = running.words(one.start, one.end)
         text = " ".join(running.text[one.start : one.end].split())[:_LONGEST]
-        found.append(_Found(first, last - first + 1, one.type, text, one.value))
+        found.append(_Found(first, last - first + 1, one.type, text, bare_name(text, one.type), one.value))
     return _Sheet(page.page_id, page.number, page.rule, reading.digest(running), found, hash(tuple(page.named)))
 
 

@@ -9,7 +9,7 @@ from ninja import NinjaAPI
 
 from portal.api import analysing, mapping, searching
 from portal.api.schemas import Page, Problem, Results, Suggestions
-from portal.asking import Asked
+from portal.asking import MARKING, NARROWING, Asked
 from search import offers
 from search.gate import reader_of
 from search.models import public_id
@@ -36,21 +36,17 @@ def unforeseen(request: HttpRequest, error: Any) -> HttpResponse:
     raise error  # The middleware tells an outage from a fault.
 
 
-@api.get(
-    "/search",
-    response={200: Results, 400: Problem},
-    openapi_extra={
-        "parameters": [
-            {
-                "in": "query",
-                "name": name,
-                "description": text,
-                "schema": {"type": kind},
-            }
-            for name, (kind, text) in searching.PARAMETERS.items()
-        ]
-    },
-)
+def _described(*names: str) -> dict[str, Any]:
+    """The search's parameters, which `Asked` reads."""
+    known = searching.PARAMETERS
+    listed = [
+        {"in": "query", "name": name, "description": known[name][1], "schema": {"type": known[name][0]}}
+        for name in names
+    ]
+    return {"parameters": listed}
+
+
+@api.get("/search", response={200: Results, 400: Problem}, openapi_extra=_described(*searching.PARAMETERS))
 def search(request: HttpRequest) -> HttpResponse:
     """Finds pages, and the hits on each with their boxes."""
     return _answer(searching.answer(Asked(reader_of(request), request.GET.dict())))
@@ -63,9 +59,11 @@ def suggest(request: HttpRequest, s: str = "") -> HttpResponse:
     return _answer({"suggestions": searching.counted(offers.completions(asked.text, asked.filters, asked.reader))})
 
 
-@api.get("/map", response={200: mapping.Map, 400: Problem})
+@api.get(
+    "/map", response={200: mapping.Map, 400: Problem}, openapi_extra=_described(*dict.fromkeys(MARKING + NARROWING))
+)
 def map_of_a_search(request: HttpRequest, view: str = "", zoom: str = "") -> HttpResponse:
-    """The places on the pages that a search finds, in `view` (west,south,east,north). It takes the search's filters."""
+    """The places on the pages that a search finds, in `view` (west,south,east,north)."""
     return _answer(mapping.answer(Asked(reader_of(request), request.GET.dict(), is_for_map=True)))
 
 

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from indexer import access
-from indexer.describing import fields, terms
+from indexer.describing import fields, terms, toml_file
 from indexer.limits import Refusal
 from indexer.work import draining, opening
 from portal.models import User
@@ -317,8 +317,7 @@ def test_a_sheet_alone_says_when_it_has_closed_nothing(book, tmp_path):
     assert "Not used" in ingest("--sheet", tmp_path / "a.csv")
 
 
-def test_two_descriptions_that_close_different_pages_are_refused(tmp_path):
-    written = {"source.toml": 'restricted = "1"', "scans/source.toml": 'restricted = "2"', "scans/1.png": files.scan()}
-    files.write(tmp_path / "bok", written | {f"{n}.xml": files.alto(f"side blad{n}") for n in (1, 2)})
-    assert "closes other pages" in ingest(tmp_path / "bok", status=1)
-    assert found("side") == []
+def test_two_descriptions_of_one_source_that_close_different_pages_are_refused(tmp_path):
+    files.write(tmp_path, {f"{n}/source.toml": f'restricted = "{n}"' for n in (1, 2)})
+    with pytest.raises(Refusal, match="closes other pages"):
+        toml_file.read((), [str(tmp_path / f"{n}/source.toml") for n in (1, 2)])

@@ -306,3 +306,8 @@ def test_confirming_an_organisation_leaves_its_pin(book, tmp_path):
     finally:
         Ruling.objects.all().delete()
         run("gazetteer", "remove", "firma")
+
+
+def test_a_title_does_not_make_another_name(tmp_path):
+    load(tmp_path / "bok", ["[person kaptenen Erik Lund]\n[person Erik Lund]"])
+    assert entity("bok", "kaptenen Erik Lund")["name"] == entity("bok", "Erik Lund")["name"]

@@ -8,9 +8,7 @@ from indexer.analysis import vectors
 from search import folding
 from search.spellings import keys, lexicon
 
-_DANISH = (
-    r"[a-zæø]*(?:aa|qv|ii[dlnsv]|uu[lns])[a-zæø]*|kunde|skulde|vilde|bleve|[Tt]hi|hvo|udi|Paa|Saa|Aar"
-)
+_DANISH = r"[a-zæø]*(?:aa|qv|ii[dlnsv]|uu[lns])[a-zæø]*|kunde|skulde|vilde|bleve|[Tt]hi|hvo|udi|Paa|Saa|Aar"
 _OLD_WORD = {
     "da": re.compile(rf"\b(?:{_DANISH}|Kj[æe]re|[a-zæø]*(?:[gk][ij][æøe]|øi)[a-zæø]+|[nv]?ei|s?ee[nrt]?|veed|ere)\b"),
     "nb": re.compile(rf"\b(?:{_DANISH}|[Aa]f|[dms]ig|hvad|ud|op|ind|havde)\b(?<!kunde)(?<!vilde)"),
@@ -20,6 +18,7 @@ _OLD_WORD = {
     ),
 }
 _AFTER_A_SMALL_WORD = re.compile(r"\b[a-zæøå]+ ([A-ZÆØÅ][a-zæøå]+)\b(?! [A-ZÆØÅ])")
+_CAPITALISED_WITH_AA = re.compile(r"\b[A-Z][a-zæø]*aa[a-zæø]{4,}\b")
 _SILENT_E = re.compile("[iyø]e$")
 _SAMPLED = 20_000
 _WORDS_TO_AN_OLD_ONE = 100
@@ -51,6 +50,7 @@ def style_of(text: str, language: str, year: int | None = None) -> Style:
         return Style(language, old * _WORDS_TO_AN_OLD_ONE > words or (year or 9999) < 1907)
     nouns = sum(map(is_common_word, _AFTER_A_SMALL_WORD.findall(text)))
     old += nouns * (nouns * 20 > words and nouns > (language == "nb"))
+    old += sum(is_common_word(word.replace("aa", "å")) for word in _CAPITALISED_WITH_AA.findall(text))
     new = text.count("å")
     return Style(language, (old > new and old * _WORDS_TO_AN_OLD_ONE > words) or (not new and (year or 9999) < 1917))
 

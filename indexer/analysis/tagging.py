@@ -15,7 +15,7 @@ from indexer.gazetteer.lookup import prominence
 _SENTENCES_AT_ONCE = 512
 _SENTENCES_A_BATCH = 64
 # What each opinion adds to the logarithm of a label's probability.
-_STOCK_WEIGHTS = {Style("nb", False): 2.5, Style("nb", True): 1.0, Style("da", True): 1.0}
+_STOCK_WEIGHTS = {Style("nb", False): 2.0, Style("nb", True): 1.0, Style("da", True): 1.0}
 """Elsewhere it made nothing better."""
 _GAZETTEER_WEIGHT = 1.5
 _SURELY_NO_NAME = np.log(0.97)

@@ -27,6 +27,7 @@ class Marked(NamedTuple):
     file: str
     language: str
     types: tuple[str, ...] = _THREE
+    skipped_documents: int = 0
 
 
 SETS = (
@@ -35,6 +36,8 @@ SETS = (
     Marked("Modern Danish", "uner-da-ddt-dev", "da"),
     Marked("Modern Swedish", "uner-sv-talbanken-dev", "sv"),
     Marked("Old Danish letters", "kierkegaard-letters-da-dev", "da", ("person", "place")),
+    # The errors in this half's first two collections have been looked at, and rules made from them.
+    Marked("… the three collections never looked at", "kierkegaard-letters-da-dev", "da", ("person", "place"), 2),
     Marked("Old Swedish newspapers", "newseye-sv-dev", "sv"),
 )
 
@@ -60,6 +63,7 @@ def report_accuracy(analyse: Analyse, is_held_out: bool) -> None:
         answered = []
         for is_whole, is_spaced in ((False, False), (False, True), (True, False), (True, True)):
             documents = entity_sets.halves(entity_sets.documents(marked.file, is_spaced=is_spaced))[is_held_out]
+            documents = documents[marked.skipped_documents :]
             passages = (
                 [*map(entity_sets.joined, documents)] if is_whole else [one for some in documents for one in some]
             )
@@ -75,7 +79,7 @@ def report_accuracy(analyse: Analyse, is_held_out: bool) -> None:
 
 def report_speed(analyse: Analyse) -> None:
     """On whole documents that the process has not met, once it has loaded its models."""
-    for marked in SETS:
+    for marked in (one for one in SETS if not one.skipped_documents):
         first, *texts = (entity_sets.joined(document).text for document in entity_sets.documents(marked.file))
         for _ in range(3):
             analyse(first, marked.language)

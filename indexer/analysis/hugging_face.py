@@ -21,7 +21,7 @@ _LABELS = {
     entities.EVENT: r"EV[TNE]|EVENT",
 }
 _PREFIX = re.compile(r"(?:([BIESLU])[-_])?(.*)")
-_MOST_PIECES = 512
+_MOST_PIECES = 192  # Such models learn from sentences, and do worse far into a long window.
 _WORDS_AT_ONCE = 2000
 _CLEAR = 0.98
 

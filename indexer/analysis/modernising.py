@@ -18,7 +18,7 @@ _OLD_WORD = {
     ),
 }
 _AFTER_A_SMALL_WORD = re.compile(r"\b[a-zæøå]+ ([A-ZÆØÅ][a-zæøå]+)\b(?! [A-ZÆØÅ])")
-_CAPITALISED_WITH_AA = re.compile(r"\b[A-Z][a-zæø]*aa[a-zæø]{4,}\b")
+_OLD_NOUN_OR_NAME = re.compile(r"\b(?:[A-Z][a-zæø]*(?:aa|uu)|[GK]i[øæ]|Qv)[a-zæø]{4,}\b")
 _SILENT_E = re.compile("[iyø]e$")
 _SAMPLED = 20_000
 _WORDS_TO_AN_OLD_ONE = 100
@@ -50,7 +50,7 @@ def style_of(text: str, language: str, year: int | None = None) -> Style:
         return Style(language, old * _WORDS_TO_AN_OLD_ONE > words or (year or 9999) < 1907)
     nouns = sum(map(is_common_word, _AFTER_A_SMALL_WORD.findall(text)))
     old += nouns * (nouns * 20 > words and nouns > (language == "nb"))
-    old += sum(is_common_word(word.replace("aa", "å")) for word in _CAPITALISED_WITH_AA.findall(text))
+    old += sum(is_common_word(respelled(word, Style(language, True))) for word in _OLD_NOUN_OR_NAME.findall(text))
     new = text.count("å")
     return Style(language, (old > new and old * _WORDS_TO_AN_OLD_ONE > words) or (not new and (year or 9999) < 1917))
 
@@ -102,6 +102,7 @@ def _cased_like(word: str, small: str) -> str:
     return small.upper() if word.isupper() else small.title() if word[0].isupper() else small
 
 
+@lru_cache(maxsize=50_000)
 def _key(small: str) -> str:
     return keys.plain_of_forms([small])[0]
 

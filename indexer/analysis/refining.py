@@ -73,7 +73,7 @@ def _is_only_a_noun(words: list[str], name: Name, style: Style) -> bool:
         return True
     if name.end - name.first > 1:
         return False
-    is_vouched_for = name.is_clear or wording.TITLE.fullmatch(before) or wording.is_given_name(word)
+    is_vouched_for = name.is_clear or wording.announces_a_name(before) or wording.is_given_name(word)
     seems_a_noun = wording.is_noun(word, style) or (
         wording.DETERMINER.fullmatch(before) and wording.is_rare(word, style)
     )
@@ -110,12 +110,14 @@ def _placed(sentence: Sentence, name: Name, style: Style) -> Entity | None:
     words, first, last = sentence.words, name.first, name.end - 1
     while first <= last and not words[first][0].isalnum():
         first += 1
-    while first <= last and words[last] in ",;:-–—":
+    while first <= last and words[last] in ",;:-–—'’":
         last -= 1
     written = "".join(words[first : last + 1])
     if not any(map(str.isalpha, written)) or (style.is_old and written.islower() and not name.is_clear):
         return None
     end = sentence.spans[last][1]
-    if style.capitalises_nouns and wording.is_genitive(words[last], "".join(words[last + 1 : last + 2]), style):
+    if style.capitalises_nouns and words[last] == "s" and last > first:  # H. K.s
+        end = sentence.spans[last - 1][1]
+    elif style.capitalises_nouns and wording.is_genitive(words[last], "".join(words[last + 1 : last + 2]), style):
         end -= 1
     return Entity(name.type, sentence.spans[first][0], end, name.is_clear)

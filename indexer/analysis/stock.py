@@ -1,4 +1,4 @@
-"""A second opinion on each sentence, from spaCy's own pipeline, which is shown it in today's spelling."""
+"""A second opinion on each sentence, from spaCy's own pipeline."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _TYPES = {
     **dict.fromkeys(("LOC", "GPE", "GPE_LOC", "GPE_ORG"), PLACE),
     **{"PER": PERSON, "PRS": PERSON, "ORG": ORGANISATION, "PROD": PRODUCT, "WRK": WORK, "EVT": EVENT, "EVN": EVENT},
 }
-_UNUSED = ("tok2vec", "tagger", "morphologizer", "parser", "senter", "lemmatizer", "attribute_ruler")
+_UNUSED = ("tok2vec", "tagger", "morphologizer", "parser", "senter", "lemmatizer", "attribute_ruler", "strings")
 _MOST_WORDS_KEPT = 200_000
 
 _pipelines: dict[str, Language] = {}
@@ -25,7 +25,7 @@ _pipelines: dict[str, Language] = {}
 def names(sentences: list[Sentence], style: Style) -> Iterator[list[tuple[str, int, int]]]:
     """For each sentence, each name's type, its first token and the token after it."""
     written = [_written(sentence, style) for sentence in sentences]
-    read = _pipeline(style.nearest_language).pipe((text for text, _ in written), batch_size=64)
+    read = _pipeline(style.language).pipe((text for text, _ in written), batch_size=64)
     for (_, starts), document in zip(written, read, strict=True):
         yield [
             (_TYPES[one.label_], bisect_right(starts, one.start_char) - 1, bisect_right(starts, one.end_char - 1))
@@ -39,7 +39,7 @@ def _written(sentence: Sentence, style: Style) -> tuple[str, list[int]]:
     text, starts = "", []
     for word, has_gap in zip(sentence.words, [*gaps, False], strict=True):
         starts.append(len(text))
-        text += (modernising.modern if style.is_old else modernising.respelled)(word, style) + " " * has_gap
+        text += modernising.respelled(word, style) + " " * has_gap
     return text, starts
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from indexer.analysis import cutting, modernising, network, refining, stock
+from indexer.analysis import cutting, modernising, network, refining, stock, wording
 from indexer.analysis.cutting import Sentence
-from indexer.analysis.entities import MASK, PLACE, Entity
+from indexer.analysis.entities import MASK, PERSON, PLACE, Entity
 from indexer.analysis.modernising import Style
 from indexer.analysis.vectors import Floats
 from indexer.gazetteer.lookup import prominence
@@ -15,10 +15,12 @@ from indexer.gazetteer.lookup import prominence
 _SENTENCES_AT_ONCE = 512
 _SENTENCES_A_BATCH = 64
 # What each opinion adds to the logarithm of a label's probability.
-_STOCK_WEIGHTS = {Style("nb", False): 2.0, Style("nb", True): 1.0, Style("da", True): 1.0}
-"""Elsewhere it made nothing better."""
+_STOCK_WEIGHTS = {Style("nb", False): 2.0}  # Elsewhere it made nothing better, and took a third of the time.
 _GAZETTEER_WEIGHT = 1.5
 _SURELY_NO_NAME = np.log(0.97)
+_NAME_WEIGHT, _NOUN_WEIGHT = 0.5, 7.0
+_NOUN_WEIGHTS_FOR_PLACES = {"da": 3.0, "nb": 1.0}  # Norwegian farms are often called by a noun.
+_HARDLY_A_NAME = np.log(0.999)
 _CLEAR = np.log(0.95)
 
 
@@ -44,12 +46,15 @@ def names(texts: Sequence[str], language: str, year: int | None) -> list[list[En
 def _tagged(sentences: Sequence[Sentence], style: Style) -> Iterator[list[Entity]]:
     lengths = [len(sentence.words) for sentence in sentences]
     scores = network.scores([sentence.words for sentence in sentences], style)
-    # spaCy takes most of the time, so it reads only what may hold a name.
-    doubted = [n for n, length in enumerate(lengths) if scores[:length, n, 0].min() < _SURELY_NO_NAME]
     if weight := _STOCK_WEIGHTS.get(style):
+        # spaCy is slow, so it reads only what may hold a name.
+        doubted = [n for n, length in enumerate(lengths) if scores[:length, n, 0].min() < _SURELY_NO_NAME]
         for n, opinion in zip(doubted, stock.names([sentences[n] for n in doubted], style), strict=True):
             _add_opinion(scores[:, n], opinion, weight)
     _add_places(scores, sentences, style)
+    if style.capitalises_nouns:
+        for n, sentence in enumerate(sentences):
+            _add_capitals(scores[:, n], sentence.words, style)
     for n, sentence in enumerate(sentences):
         scores[[step for step, word in enumerate(sentence.words) if word[0] == MASK], n, 1:] = -1e3
     scores -= np.log(np.exp(scores).sum(2, keepdims=True) + 1e-30)
@@ -79,6 +84,17 @@ def _add_places(scores: Floats, sentences: Sequence[Sentence], style: Style) -> 
     for step, n, word in asked:
         if word in known:
             scores[step, n, network.label(PLACE, network.ONLY)] += _GAZETTEER_WEIGHT * (0.5 + known[word])
+
+
+def _add_capitals(scores: Floats, words: list[str], style: Style) -> None:
+    """The tagger has seen little text in which nouns have capitals, so a word's own use counts for more there."""
+    for step, word in enumerate(words):
+        if len(word) > 2 and word.istitle() and scores[step, 0] < _HARDLY_A_NAME:
+            if wording.seems_a_name(word, style):
+                scores[step, 0] -= _NAME_WEIGHT
+            elif not any(wording.announces_a_name(before) for before in words[max(step - 2, 0) : step]):
+                scores[step, network.label(PERSON, network.ONLY)] -= _NOUN_WEIGHT
+                scores[step, network.label(PLACE, network.ONLY)] -= _NOUN_WEIGHTS_FOR_PLACES[style.language]
 
 
 def _is_clear(scores: Floats, kind: str, first: int, end: int) -> bool:

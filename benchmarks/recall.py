@@ -93,6 +93,7 @@ def main() -> None:
     options, sets = parser.parse_args(), recall_sets.load()
     with sides.portal() as portal, tempfile.TemporaryDirectory() as folder:
         _write(sets, Path(folder))
+        portal.pause_worker()
         portal.ingest(Path(folder))
         portal.ingest(CORPUS / "dk-trykkefrihed")
         client = Client(portal.url)

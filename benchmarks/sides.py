@@ -51,6 +51,12 @@ class Portal:
     url: str
     environment: dict[str, str]
 
+    def pause_worker(self) -> None:
+        """It would otherwise analyse names beside what is being timed."""
+        worker = psutil.Process(int(Path(self.environment["KILDESOK_HOME"], "run/worker.pid").read_text().split()[0]))
+        for process in (worker, *worker.children(recursive=True)):
+            process.suspend()
+
     def ingest(self, folder: Path, *flags: str) -> tuple[float, float]:
         """Seconds until searchable, and the most megabytes that the command and its processes held."""
         started, most = time.perf_counter(), 0

@@ -35,6 +35,8 @@ def main() -> None:
     words = sum(path.read_bytes().count(b"<String") for path in paths)  # This also warms the page cache.
     print(f"{len(paths):,} {options.kind} pages, {words:,} words, {os.cpu_count()} cores\n")
     with sides.portal() as portal:
+        _settle()
+        portal.pause_worker()
         _time_ingest(portal, options.solr, options.folder, paths, max(20_000 * len(paths) // words, 1))
         if not options.only_ingest:
             _time_searches(portal, options.solr, paths, options.seed)

@@ -85,7 +85,7 @@ class Planted(NamedTuple):
         plain = """
             /sources/{slug}/ /p/{id} /p/{id}/report /review/ /review/{id}/original.jpg /healthz
             /robots.txt /opensearch.xml /sitemap.xml /sitemap-sources-0.xml /sitemap-pages-0-0.xml
-            /api/v1/ /api/v1/openapi.json /api/v1/sources/{slug}/pages/{n}
+            /api/v1/ /api/v1/analyze /api/v1/openapi.json /api/v1/sources/{slug}/pages/{n}
             /iiif/{slug}/manifest /iiif/canvas/{id} /iiif/canvas/{id}/{file} /iiif/activity /iiif/activity/0 /iiif/none
             /iiif/image/{image}/{id} /iiif/image/{image}/{id}/info.json /iiif/image/{image}/{id}/{pixels}
             /iiif/collection /iiif/collection/part/0-99 /iiif/collection/of/{archive} /iiif/collection/of/{archive}/part/0-99

@@ -47,8 +47,8 @@ def _tagged(sentences: Sequence[Sentence], style: Style) -> Iterator[list[Entity
     lengths = [len(sentence.words) for sentence in sentences]
     scores = network.scores([sentence.words for sentence in sentences], style)
     if weight := _STOCK_WEIGHTS.get(style):
-        # spaCy is slow, so it reads only what may hold a name.
-        doubted = [n for n, length in enumerate(lengths) if scores[:length, n, 0].min() < _SURELY_NO_NAME]
+        # spaCy is slow, so it reads only the sentences where its opinion could tip the scale.
+        doubted = [n for n, length in enumerate(lengths) if scores[:length, n].max(1).min() < _CLEAR]
         for n, opinion in zip(doubted, stock.names([sentences[n] for n in doubted], style), strict=True):
             _add_opinion(scores[:, n], opinion, weight)
     _add_places(scores, sentences, style)

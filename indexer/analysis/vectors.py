@@ -5,7 +5,7 @@ from functools import cache
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from spacy.strings import StringStore, hash_string
+from spacy.strings import StringStore, hash_string  # type: ignore[attr-defined]
 from spacy.vectors import Vectors
 
 from indexer.analysis import fetching

@@ -6,6 +6,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from indexer.analysis import recognising
 from indexer.analysis.entities import Entity
 from indexer.analysis.running import Running, with_tags
@@ -21,6 +23,7 @@ from search.transcript import Transcript
 
 Found = dict[str, Any]
 _LINE_BREAK = re.compile(r"(?<=[^\s.!?:])[ ]*\r?\n(?=[^\s])")
+_NO_EDGES = (2**31, 2**31)  # There is no scan to keep the boxes on, and a file may understate its page's size.
 _USUAL_LINE = range(25, 121)
 
 
@@ -50,7 +53,7 @@ def of_text(text: str, wanted: Wanted) -> Found:
 
 def of_file(content: bytes, wanted: Wanted) -> Found:
     """Offsets count in the answer's text, in which a line break parts the pages."""
-    if not (transcripts := [place(reading, None)[0] for reading in formats.read(content)]):
+    if not (transcripts := [replace(place(reading, None)[0], canvas=_NO_EDGES) for reading in formats.read(content)]):
         raise Refusal("it is not an ALTO, PAGE or hOCR transcription")
     pages = [Running(transcript) for transcript in transcripts]
     text = "\n".join(page.text for page in pages)

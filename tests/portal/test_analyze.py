@@ -66,6 +66,11 @@ def test_a_file_however_it_is_sent(caller):
     assert (len(person["boxes"]), place["boxes"]) == (2, [list(files.laid_out(PAGE)[1][-1][1])])
 
 
+def test_a_box_outside_the_stated_page_is_kept(caller):
+    place = post(caller, file=files.alto(PAGE, size=(60, 60)), language="no").json()["entities"][-1]
+    assert place["boxes"] == [list(files.laid_out(PAGE)[1][-1][1])]
+
+
 def test_a_files_tags_win(caller):
     line = files.text_line(TEXT, more='custom="organization {offset:16;length:6;}"')
     answer = post(caller, file=files.page_of(f"<TextRegion>{line}</TextRegion>"), language="no").json()

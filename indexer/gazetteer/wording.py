@@ -97,6 +97,12 @@ def split_kind(text: str) -> tuple[str, Hint]:
     return " ".join(words), hint
 
 
+def with_part_first(name: str) -> list[str]:
+    """Øvre Haugen, from a land register's "Haugen, øvre"."""
+    *farm, part = re.sub("[,()]", " ", name).split() or [""]
+    return [" ".join([part.capitalize(), *farm])] if farm and _PART_OF_A_FARM.fullmatch(f"{part} ") else []
+
+
 def split_inside(text: str) -> tuple[str, str]:
     """Haugen and Etne, from "Haugen, Etne" or "Haugen i Etne"."""
     name, *outer = _INSIDE.split(text, maxsplit=1)

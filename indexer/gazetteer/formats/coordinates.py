@@ -10,6 +10,9 @@ _DEGREES = re.compile(
     r"""([-+]?\d+(?:\.\d+)?(?:E\+?\d\d?)?)(?:[°º] ?(?:([\d.]+) ?['′’] ?(?:([\d.]+) ?(?:["″”]|'')?)?)?)?"""
 )
 _NATIONAL_GRIDS = {"3006": 33, "3067": 35, "sweref": 33, "tm35fin": 35}
+_OTHER_GRID = re.compile(
+    r"(?i)rt ?90|ngo|ntm|dktm|kkj|system ?34|sweref ?99[ _]\d\d[ _]?\d\d|\b(?:30(?:0[7-9]|[12]\d)|51\d\d)\b"
+)
 _ZONE = re.compile(r"(?<!\d)(?:258|326)?(2[7-9]|3[0-6])(?!\d)")
 _LEAST_METRES = 1000
 
@@ -28,6 +31,8 @@ def number(text: str) -> float:
         if not (parts := _DEGREES.fullmatch(plain)):
             raise ValueError
         degrees, minutes, seconds = (abs(float(part or 0)) for part in parts.groups())
+        if max(minutes, seconds) > 60:
+            raise ValueError
     except ValueError:
         raise Refusal(f"“{text}” is not a coordinate; write it as 59.665") from None
     is_negative = plain.startswith("-") or bool(re.search("[SWV]", text.upper()))
@@ -36,6 +41,8 @@ def number(text: str) -> float:
 
 def zone(text: str) -> int | None:
     """The UTM zone in "32V", "EPSG:25833" or "Nord (UTM33)"."""
+    if _OTHER_GRID.search(text):  # Their metres can pass for UTM, hundreds of kilometres off.
+        raise Refusal(f"“{text}” is a grid that is not read; convert the coordinates to degrees or UTM")
     if grid := next((zone for name, zone in _NATIONAL_GRIDS.items() if name in text.lower()), None):
         return grid
     return int(found[1]) if (found := _ZONE.search(text)) else None

@@ -27,6 +27,8 @@ _COUNTRIES = words.by_synonym(
     {"NO": "norge noreg norway", "SE": "sverige sweden", "DK": "danmark denmark", "FI": "finland suomi"}
 )
 _NAMING = ("name", "farm", "holding", "place", "parish", "municipality")
+_AREA_NUMBER = re.compile(r"^\d+\b[ .:-]*|\s*\(?\b\d+\)?$")
+_PEOPLE = re.compile(r"\D*(\d{1,3}(?:[ .,]\d{3}){1,2}|\d{1,9})\D*")
 
 
 def has_places(columns: dict[str, int]) -> bool:
@@ -66,9 +68,8 @@ def _place(given: dict[str, str], column: str, codes: headings.Codes, zone: int 
     country = country.upper() if len(country) == 2 else _COUNTRIES.get(words.plain(country), "")
     lat, lon = coordinates.position(*_numbers(given), zone, may_be_swapped=country in kinds.NORDIC or not country)
     kind = _kind(given, column, name)
-    parish, municipality = given.get("parish", ""), given.get("municipality", "")
+    parish, municipality = (_AREA_NUMBER.sub("", given.get(area, "")) for area in ("parish", "municipality"))
     number = "/".join(given[part] for part in ("gnr", "bnr") if part in given)
-    people = re.sub(r"\D", "", given.get("population", ""))[:9]
     return PlaceRecord(
         codes.of(given.get("id", ""), "|".join((name, kind, parish, municipality, number)), given),
         name,
@@ -79,10 +80,20 @@ def _place(given: dict[str, str], column: str, codes: headings.Codes, zone: int 
         municipality or parish,
         given.get("region", ""),
         country,
-        int(people or 0),
+        _population(given.get("population", "")),
         number,
-        other_names=headings.other_names(given, "|;,/"),
+        other_names=[*headings.other_names(given, "|;,/"), *wording.with_part_first(name)],
     )
+
+
+def _population(text: str) -> int:
+    """Run together, the digits of "12 (1865)" would make a farm as well known as a city."""
+    plain = re.sub(r"\(.*?\)", "", text)
+    if not any(map(str.isdigit, plain)):
+        return 0
+    if not (found := _PEOPLE.fullmatch(plain)):
+        raise Refusal(f"its population “{text}” is not one number")
+    return int(re.sub(r"\D", "", found[1]))
 
 
 def _numbers(given: dict[str, str]) -> tuple[float, float]:

@@ -152,3 +152,15 @@ def test_candidates_are_lenient_and_in_order(load):
     assert lookup.candidates("haugen", NOTHING._replace(place="Aure"))[0].municipality == "Aure"
     assert lookup.candidates("Trondh", NOTHING)[0].name == "Trondheim"
     assert lookup.candidates(" , ", NOTHING) == []
+
+
+@pytest.mark.parametrize("municipality", ["4611", "1211 Etne", "Etne (4611)"])
+def test_a_municipalitys_number_is_no_part_of_its_name(load, municipality):
+    load(f"{HEADINGS}Haugen,farm,{municipality},59.67,5.97\n")
+    assert pins("Haugen", place="Etne")[0].municipality in ("Etne", "")
+
+
+@pytest.mark.parametrize("listed", ["Haugen, øvre", "Haugen øvre", "Haugen (øvre)"])
+def test_a_part_of_a_farm_is_found_in_spoken_order(load, listed):
+    load(f"gard;lat;lon\n{listed};59,67;5,97\nHaugen, nedre;59,66;5,97\n")
+    assert pinned("Øvre Haugen", place="Etne") == listed

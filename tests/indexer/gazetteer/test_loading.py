@@ -168,3 +168,25 @@ def test_the_reference_files(shared):
     assert run("gazetteer", "load", folder / "wof-no.tsv.gz", folder / "wof-LICENSE.md").status == 0
     assert pinned("Haugen", place="Etne") is None
     assert pinned("Gjerdrum likningskontor", type="organisation") == "Gjerdrum"
+
+
+@pytest.mark.parametrize(("written", "people"), [("12 (1865)", 12), ("ca. 2 100", 2100), ("2.100", 2100), ("?", 0)])
+def test_a_population_is_one_number(load, written, people):
+    load(f"navn;lat;lon;folketall\nHaugen;59,67;5,97;{written}\n")
+    assert Place.objects.get(dataset="farms").population == people
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ("59,67;5,97;;1865: 12", "not one number"),
+        ("59°70';5°58';;", "not a coordinate"),
+        ("6620000;100000;SWEREF 99 18 00;", "a grid that is not read"),
+        ("6400000;1271000;RT90;", "a grid that is not read"),
+        ("6620000;100000;EPSG:3011;", "a grid that is not read"),
+    ],
+)
+def test_what_would_be_misread_is_refused(load, cells, cause):
+    sheet = f"navn;nord;øst;koordinatsystem;folketall\nLi;6620000;328000;SWEREF 99 TM;\nHaugen;{cells}\n"
+    assert cause in load(sheet, "farms.csv", "--utm-zone", "33", status=1)
+    assert Place.objects.get(dataset="farms").name == "Li"

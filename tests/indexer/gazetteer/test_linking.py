@@ -35,6 +35,8 @@ NOTHING = About("", "", "", None)
         ("Stavanger", "Stavanger"),
         ("Mo i Rana", "Mo i Rana"),
         ("Tydskland", "Tyskland"),
+        ("Bukarest", "București"),
+        ("Petersborg", "St. Petersburg"),
         ("Minnesota", "Minnesota"),
         ("New York", "New York"),
     ],
@@ -164,3 +166,10 @@ def test_a_municipalitys_number_is_no_part_of_its_name(load, municipality):
 def test_a_part_of_a_farm_is_found_in_spoken_order(load, listed):
     load(f"gard;lat;lon\n{listed};59,67;5,97\nHaugen, nedre;59,66;5,97\n")
     assert pinned("Øvre Haugen", place="Etne") == listed
+
+
+def test_danish_names_do_not_go_to_their_only_listed_namesake():
+    assert pinned("Nykjøbing", place="Viborg, Danmark") in (None, "Nykøbing Mors")
+    assert pinned("Nykjøbing paa Falster") == "Nykøbing Falster"
+    assert pinned("Nyköping", language="sv") == "Nyköping"
+    assert pins("St. Thomas")[0].country == "VI"

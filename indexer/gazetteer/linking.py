@@ -58,7 +58,7 @@ def link(
 
     place_ids = {("place", key): place.id for key, place in chosen.items() if place and key in names}
     for name, its_parts in seats.items():
-        if seat := _named_after([found[part] for part in its_parts], chosen, setting):
+        if seat := _named_after(others[name], [found[part] for part in its_parts], chosen, setting):
             place_ids[name] = seat.id
     return _rows(place_ids, registers.choose(others, about.year, setting) if others else {}) | dict(ruled)
 
@@ -82,7 +82,9 @@ def _namesake(place: Place) -> Namesake:
     return one
 
 
-def _named_after(parts: list[Name], chosen: Mapping[str, Namesake | None], setting: Setting) -> Namesake | None:
+def _named_after(
+    firm: str, parts: list[Name], chosen: Mapping[str, Namesake | None], setting: Setting
+) -> Namesake | None:
     for name in parts:
         if known := [key for key in name.keys if key in chosen]:
             place = chosen[known[0]]
@@ -91,6 +93,9 @@ def _named_after(parts: list[Name], chosen: Mapping[str, Namesake | None], setti
             if not choice or choice[1] < weighing.SURE:
                 continue
             place = choice[0]
+            is_abroad = place.country not in (*kinds.NORDIC, *setting.countries, "")
+            if is_abroad and not name.inside and not firms.says_seat(firm, name.text):
+                continue
         if place and place.country not in (*kinds.NORDIC, "") and len(name.sound) < _SHORTEST_FOREIGN_SEAT:
             continue
         # Norges Bank does not stand in the middle of Norway.

@@ -18,6 +18,7 @@ _AT_HOME = 20
 _LISTED_BY_THE_ARCHIVE = 5
 _PARISH_KM = 11
 _BESIDE_A_MENTION = 6
+_ANOTHER_LAND_KM = 1500
 _PARISH_LIKE = frozenset(("parish", "municipality", "church", "district", "town", "city", "village"))
 _FARM_LIKE = frozenset(("farm", "holding", "locality", "neighbourhood", "village"))
 
@@ -119,6 +120,9 @@ def _weight(name: Name, place: Namesake, setting: Setting, neighbours: Sequence[
 
 def _heard_of(place: Namesake, setting: Setting) -> float:
     """A country parish deals with its own region and the great cities, and seldom with a small town far away."""
+    is_small_abroad = place.country not in (*kinds.NORDIC, "") and place.fame < 0.5 and place.radius <= LOCAL_KM
+    if is_small_abroad and (kms := [place.km_to(home) for home, _ in setting.homes if home.country == place.country]):
+        return 0.1 if min(kms) > 500 else 1  # Stoughton in a source from Wisconsin is not the one in Massachusetts.
     if not setting.is_rural or place.fame > 0.88 or place.radius > LOCAL_KM or place.country not in kinds.NORDIC:
         return 1
     return max(0.04, 1 / (1 + (min(place.km_to(home) for home, _ in setting.homes) / 120) ** 2))
@@ -138,6 +142,8 @@ def _narrowed(weight: float, place: Namesake, outer: Name) -> float:
         return weight * 10 + _AT_HOME
     if radii := [one.radius for one in known if is_within(place, one)]:
         return weight * 10 + _AT_HOME * min(1, _PARISH_KM / min(radii)) ** 2
+    if known and all(place.km_to(one) > _ANOTHER_LAND_KM for one in known):
+        return 0  # No renown makes "Oslo, Minnesota" the capital.
     return weight * (0.001 if known else 0.1)
 
 

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from indexer.gazetteer import default, known, lookup, wording
-from indexer.gazetteer.linking import About, Linked
+from indexer.gazetteer.linking import About, Linked, Occurrence, link
 from search import naming
 from search.models import Place, PlaceName
 from tests.indexer.gazetteer.asking import links, pinned, pins
@@ -124,6 +124,10 @@ def test_a_town_in_several_datasets_is_one_place(load):
         ("Bergens Privatbank", "Bergen"),
         ("A/S Christiania Spigerverk", "Oslo"),
         ("Universitetet i Oslo", "Oslo"),
+        ("Universitetet i Hamburg", "Hamburg"),
+        ("Hamburgs Sparekasse", "Hamburg"),
+        ("Phoenix Forsikring", None),
+        ("Sofia Menighed", None),
         ("Norges Bank", None),
         ("Molde & Søn", None),
     ],
@@ -173,3 +177,27 @@ def test_danish_names_do_not_go_to_their_only_listed_namesake():
     assert pinned("Nykjøbing paa Falster") == "Nykøbing Falster"
     assert pinned("Nyköping", language="sv") == "Nyköping"
     assert pins("St. Thomas")[0].country == "VI"
+
+
+def test_an_organisation_is_abroad_when_the_source_is_or_mentions_the_place():
+    assert pinned("Chicago Tribune", type="organisation", place="Wisconsin, USA") == "Chicago"
+    mentions = [Occurrence("place", "Chicago", 1, 0), Occurrence("organisation", "Chicago Tribune", 1, 9)]
+    assert [one.place.name for one in link(mentions, NOTHING, {}).values()] == ["Chicago"] * 2
+
+
+def test_a_municipal_body_is_named_after_the_municipality(load):
+    farms = "".join(f"Gjerdrum,farm,,{lat},10\n" for lat in (59, 61, 62, 63))
+    load(f"{HEADINGS}Gjerdrum,municipality,Gjerdrum,60.07,11.03\n{farms}")
+    assert pins("Gjerdrum likningskontor", type="organisation", language="no")[0].kind == "municipality"
+
+
+def test_a_namesake_in_america_does_not_land_on_the_known_town():
+    assert pinned("Oslo, Minnesota") is None
+    assert pinned("Stoughton", place="Wisconsin, USA") is None
+    assert pinned("Madison", place="Wisconsin, USA") == "Madison"
+
+
+def test_a_common_name_is_not_taken_for_the_farm_in_the_next_parish(load):
+    load(HEADINGS + IN_ETNE)
+    assert pinned("Haugen", place="Fjelberg") is None
+    assert pinned("Haugen i Etne", place="Fjelberg") == "Haugen"

@@ -1,9 +1,10 @@
 """Links the names of one source to places and to registers' entries."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from indexer.gazetteer import choosing, default, firms, homes, kinds, namesakes, registers, weighing
+from indexer.gazetteer import choosing, default, firms, homes, kinds, namesakes, registers, weighing, wording
 from indexer.gazetteer.namesakes import Name, Namesake
 from indexer.gazetteer.weighing import Setting
 from indexer.gazetteer.wording import Hint
@@ -11,6 +12,7 @@ from search import naming
 from search.models import Entry, Place
 
 _DOUBT_OF_FIRMS = 1.5  # Many are named after persons, who are named after farms.
+_LEAST_SHARE_AS_FARM = 0.2
 _SHORTEST_FOREIGN_SEAT = 5  # Shorter names are as often plain words, as Rom.
 
 
@@ -28,6 +30,7 @@ class Occurrence(NamedTuple):
     text: str
     page: int
     word: int
+    before: str = ""  # The word before it, as the recogniser leaves Gaarden out of "Gaarden Sandnes".
 
 
 class Linked(NamedTuple):
@@ -44,6 +47,7 @@ def link(
     # Sorted, so that the spelling that stands for a name does not depend on the order of pages.
     texts = {(type, key): text for (type, text), key in sorted(keys.items())}
     places = {key: text for (type, key), text in texts.items() if type == "place"}
+    places |= {key: f"Gaarden {places[key]}" for key in _farms(occurrences, keys)}
     others = {name: text for name, text in texts.items() if name[0] != "place" and name not in ruled}
     seats = {name: firms.place_names(text) for name, text in others.items() if name[0] == "organisation"}
     parts = (part for some in seats.values() for part in some)
@@ -61,6 +65,14 @@ def link(
         if seat := _named_after(others[name], [found[part] for part in its_parts], chosen, setting):
             place_ids[name] = seat.id
     return _rows(place_ids, registers.choose(others, about.year, setting) if others else {}) | dict(ruled)
+
+
+def _farms(occurrences: Sequence[Occurrence], keys: Mapping[tuple[str, str], str]) -> list[str]:
+    """The names that are called farms often enough for that to be their one answer in the source."""
+    cues = {word for word in {one.before for one in occurrences} if wording.is_farm_word(word)}
+    as_farm = Counter(keys[one[:2]] for one in occurrences if one.before in cues and one.type == "place")
+    in_all = Counter(keys[one[:2]] for one in occurrences if one.type == "place") if as_farm else as_farm
+    return [key for key, count in as_farm.items() if count >= in_all[key] * _LEAST_SHARE_AS_FARM]
 
 
 def _settled(names: Mapping[str, Name], ruled: Mapping[str, Place | None]) -> dict[str, Namesake | None]:

@@ -97,6 +97,11 @@ def split_kind(text: str) -> tuple[str, Hint]:
     return " ".join(words), hint
 
 
+def is_farm_word(word: str) -> bool:
+    """Whether the name after it is a farm's. With a comma or a stop, it belongs to what went before."""
+    return word.isalpha() and split_kind(f"{word} X")[1] is Hint.FARM
+
+
 def with_part_first(name: str) -> list[str]:
     """Øvre Haugen, from a land register's "Haugen, øvre"."""
     *farm, part = re.sub("[,()]", " ", name).split() or [""]

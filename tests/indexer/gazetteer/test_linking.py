@@ -201,3 +201,13 @@ def test_a_common_name_is_not_taken_for_the_farm_in_the_next_parish(load):
     load(HEADINGS + IN_ETNE)
     assert pinned("Haugen", place="Fjelberg") is None
     assert pinned("Haugen i Etne", place="Fjelberg") == "Haugen"
+
+
+@pytest.mark.parametrize(
+    ("befores", "name"),
+    [(["Gaarden", "til"], None), (["Gaarden."], "Sandnes"), (["Gaarden", *["til"] * 9], "Sandnes"), ([""], "Sandnes")],
+)
+def test_the_word_before_a_name_tells_the_farm_from_the_town(befores, name):
+    mentions = [Occurrence("place", "Sandnes", 1, number, before) for number, before in enumerate(befores)]
+    found = link(mentions, About("Etne", "", "da", 1883), {})
+    assert [one.place.name for one in found.values()] == ([name] if name else [])

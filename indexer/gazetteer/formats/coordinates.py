@@ -11,7 +11,8 @@ _DEGREES = re.compile(
 )
 _NATIONAL_GRIDS = {"3006": 33, "3067": 35, "sweref": 33, "tm35fin": 35}
 _OTHER_GRID = re.compile(
-    r"(?i)rt ?90|ngo|ntm|dktm|kkj|system ?34|sweref ?99[ _]\d\d[ _]?\d\d|\b(?:30(?:0[7-9]|[12]\d)|51\d\d)\b"
+    r"(?i)\b(?:rt ?90|ngo|ntm|dktm|kkj|system ?34|sweref ?99[ _][12]\d[ _]?(?:00|15|30|45)"
+    r"|(?:30(?:0[7-9]|[12]\d)|51\d\d)\b)"
 )
 _ZONE = re.compile(r"(?<!\d)(?:258|326)?(2[7-9]|3[0-6])(?!\d)")
 _LEAST_METRES = 1000

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from indexer.gazetteer import default, known, lookup, wording
-from indexer.gazetteer.linking import About, Linked
+from indexer.gazetteer.linking import About, Linked, Occurrence, link
 from search import naming
 from search.models import Place, PlaceName
 from tests.indexer.gazetteer.asking import links, pinned, pins
@@ -35,6 +35,8 @@ NOTHING = About("", "", "", None)
         ("Stavanger", "Stavanger"),
         ("Mo i Rana", "Mo i Rana"),
         ("Tydskland", "Tyskland"),
+        ("Bukarest", "București"),
+        ("Petersborg", "St. Petersburg"),
         ("Minnesota", "Minnesota"),
         ("New York", "New York"),
     ],
@@ -122,6 +124,10 @@ def test_a_town_in_several_datasets_is_one_place(load):
         ("Bergens Privatbank", "Bergen"),
         ("A/S Christiania Spigerverk", "Oslo"),
         ("Universitetet i Oslo", "Oslo"),
+        ("Universitetet i Hamburg", "Hamburg"),
+        ("Hamburgs Sparekasse", "Hamburg"),
+        ("Phoenix Forsikring", None),
+        ("Sofia Menighed", None),
         ("Norges Bank", None),
         ("Molde & Søn", None),
     ],
@@ -152,3 +158,56 @@ def test_candidates_are_lenient_and_in_order(load):
     assert lookup.candidates("haugen", NOTHING._replace(place="Aure"))[0].municipality == "Aure"
     assert lookup.candidates("Trondh", NOTHING)[0].name == "Trondheim"
     assert lookup.candidates(" , ", NOTHING) == []
+
+
+@pytest.mark.parametrize("municipality", ["4611", "1211 Etne", "Etne (4611)"])
+def test_a_municipalitys_number_is_no_part_of_its_name(load, municipality):
+    load(f"{HEADINGS}Haugen,farm,{municipality},59.67,5.97\n")
+    assert pins("Haugen", place="Etne")[0].municipality in ("Etne", "")
+
+
+@pytest.mark.parametrize("listed", ["Haugen, øvre", "Haugen øvre", "Haugen (øvre)"])
+def test_a_part_of_a_farm_is_found_in_spoken_order(load, listed):
+    load(f"gard;lat;lon\n{listed};59,67;5,97\nHaugen, nedre;59,66;5,97\n")
+    assert pinned("Øvre Haugen", place="Etne") == listed
+
+
+def test_danish_names_do_not_go_to_their_only_listed_namesake():
+    assert pinned("Nykjøbing", place="Viborg, Danmark") in (None, "Nykøbing Mors")
+    assert pinned("Nykjøbing paa Falster") == "Nykøbing Falster"
+    assert pinned("Nyköping", language="sv") == "Nyköping"
+    assert pins("St. Thomas")[0].country == "VI"
+
+
+def test_an_organisation_is_abroad_when_the_source_is_or_mentions_the_place():
+    assert pinned("Chicago Tribune", type="organisation", place="Wisconsin, USA") == "Chicago"
+    mentions = [Occurrence("place", "Chicago", 1, 0), Occurrence("organisation", "Chicago Tribune", 1, 9)]
+    assert [one.place.name for one in link(mentions, NOTHING, {}).values()] == ["Chicago"] * 2
+
+
+def test_a_municipal_body_is_named_after_the_municipality(load):
+    farms = "".join(f"Gjerdrum,farm,,{lat},10\n" for lat in (59, 61, 62, 63))
+    load(f"{HEADINGS}Gjerdrum,municipality,Gjerdrum,60.07,11.03\n{farms}")
+    assert pins("Gjerdrum likningskontor", type="organisation", language="no")[0].kind == "municipality"
+
+
+def test_a_namesake_in_america_does_not_land_on_the_known_town():
+    assert pinned("Oslo, Minnesota") is None
+    assert pinned("Stoughton", place="Wisconsin, USA") is None
+    assert pinned("Madison", place="Wisconsin, USA") == "Madison"
+
+
+def test_a_common_name_is_not_taken_for_the_farm_in_the_next_parish(load):
+    load(HEADINGS + IN_ETNE)
+    assert pinned("Haugen", place="Fjelberg") is None
+    assert pinned("Haugen i Etne", place="Fjelberg") == "Haugen"
+
+
+@pytest.mark.parametrize(
+    ("befores", "name"),
+    [(["Gaarden", "til"], None), (["Gaarden."], "Sandnes"), (["Gaarden", *["til"] * 9], "Sandnes"), ([""], "Sandnes")],
+)
+def test_the_word_before_a_name_tells_the_farm_from_the_town(befores, name):
+    mentions = [Occurrence("place", "Sandnes", 1, number, before) for number, before in enumerate(befores)]
+    found = link(mentions, About("Etne", "", "da", 1883), {})
+    assert [one.place.name for one in found.values()] == ([name] if name else [])

@@ -31,7 +31,7 @@ _PATTERN = re.compile(
     rf"|(?:aar|år|anno)(?:et)? {_YEAR}"
     # A year alone is a date only after a word of time, and not where it counts something.
     rf"|(?:(?<=\bi )|(?<=\bfra )|(?<=\bfrån )|(?<=\bsiden )|(?<=\bsedan )|(?<=\bfødt )|(?<=\bfödd )|(?<=\bdød ))"
-    rf"(?:1[4-9]|20)\d\d(?! ?(?:kr|r[dbi]|sp|mark|meter|m\b|%|[.,]\d))"
+    rf"(?:1[4-9]|20)\d\d(?! ?(?:kr|r[dbi]|sp|mark|meter|(?:m|aar|år)\b|%|[.,]\d))"
     rf")(?![\w█])",
     re.IGNORECASE,
 )

@@ -9,12 +9,13 @@ from search.spellings import keys, lexicon
 
 NORDIC = {
     **dict.fromkeys(("no", "nb", "nn", "nor", "nob", "nno"), "nb"),
-    **{"da": "da", "dan": "da", "sv": "sv", "swe": "sv"},
+    **{"da": "da", "dk": "da", "dan": "da", "sv": "sv", "swe": "sv"},
 }
 """Each code, and the language whose models read it."""
 OTHER = "und"
 _COLUMNS = ("no", "da", "sv", OTHER)
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_FOREIGN_LETTER = re.compile("[ðþÐÞ\u0370-\u052f\u0590-\u06ff]")  # Icelandic, Greek, Cyrillic, Hebrew and Arabic
 _SAMPLES, _SAMPLE_LENGTH = 8, 500
 _LEAST_SMALL_WORDS = 12
 _COMMON, _FAR_COMMONER = 4.5, 1.0
@@ -28,6 +29,8 @@ def of(text: str, given: str) -> str:
     # Names and a table's headings have capitals, and tell little.
     small = [folding.exact(word) for word in words if word.islower()]
     if len(small) < max(_LEAST_SMALL_WORDS, len(words) / 5):
+        if not given and _is_foreign(small, sample):
+            return OTHER
         return given or _likeliest([folding.exact(word) for word in words], detect(sample))
     votes, detected = _votes(small), detect(" ".join(small))
     is_nordic = votes["nordic"] > max(votes[OTHER], _LEAST_NORDIC_SHARE * len(small))
@@ -41,6 +44,12 @@ def of(text: str, given: str) -> str:
         if is_swedish == (NORDIC[given] == "sv") or is_swedish != (detected == "sv"):
             return given
     return detected if detected in NORDIC else _likeliest(small, "")
+
+
+def _is_foreign(small: list[str], sample: str) -> bool:
+    """For a short text: its few small words, or its letters, are of no Scandinavian language."""
+    votes = _votes(small)
+    return votes[OTHER] > 2 * votes["nordic"] or len(_FOREIGN_LETTER.findall(sample)) > len(sample) / 40
 
 
 def _sample(text: str) -> str:

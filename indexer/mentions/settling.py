@@ -49,6 +49,7 @@ class _Found(NamedTuple):
     bare: str
     """Without a title before it."""
     value: str
+    before: str
 
 
 class _Sheet(NamedTuple):
@@ -88,7 +89,7 @@ def _link(source: Source, seen: list[_Sheet], rule: int | None, ruled: dict[tupl
         return spelled.get((one.type, naming.key(one.bare[:-1])), one.bare) if _may_be_genitive(one) else one.bare
 
     found = ((sheet.number, one) for sheet in seen for one in sheet.found if one.type in naming.LINKED)
-    occurrences = [Occurrence(one.type, plain(one), number, one.word) for number, one in found]
+    occurrences = [Occurrence(one.type, plain(one), number, one.word, one.before) for number, one in found]
     present = ruled.keys() & {(one.type, naming.key(one.text)) for one in occurrences}
     links = linking.link(occurrences, about(source), {name: ruled[name] for name in present}) if occurrences else {}
     sheets = [sheet for sheet in seen if sheet.rule == rule]
@@ -130,7 +131,8 @@ def _sheet(page: _Read, known: Known) -> _Sheet:
     for one in with_tags(running.tags, predicted):
         first, last = running.words(one.start, one.end)
         text = " ".join(running.text[one.start : one.end].split())[:_LONGEST]
-        found.append(_Found(first, last - first + 1, one.type, text, bare_name(text, one.type), one.value))
+        before = "".join(running.text[max(one.start - 30, 0) : one.start].split()[-1:])
+        found.append(_Found(first, last - first + 1, one.type, text, bare_name(text, one.type), one.value, before))
     return _Sheet(page.page_id, page.number, page.rule, reading.digest(running), found, hash(tuple(page.named)))
 
 

@@ -89,7 +89,9 @@ def _fields(request: HttpRequest, body: bytes) -> dict[str, Any]:
         if kind == "application/x-www-form-urlencoded" and opening != b"{":
             return _of_form(QueryDict(body))
         return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
-    except (msgspec.DecodeError, UnicodeError, RecursionError, MultiPartParserError, SuspiciousOperation) as error:
+    except UnicodeError as error:
+        raise Refused("The text is not in UTF-8. Send it so, or name its charset in Content-Type.") from error
+    except (msgspec.DecodeError, RecursionError, MultiPartParserError, SuspiciousOperation) as error:
         raise Refused('The call could not be read. Send JSON such as {"text": "…"}, or a file as `file`.') from error
 
 

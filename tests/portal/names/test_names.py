@@ -311,3 +311,9 @@ def test_confirming_an_organisation_leaves_its_pin(book, tmp_path):
 def test_a_title_does_not_make_another_name(tmp_path):
     load(tmp_path / "bok", ["[person kaptenen Erik Lund]\n[person Erik Lund]"])
     assert entity("bok", "kaptenen Erik Lund")["name"] == entity("bok", "Erik Lund")["name"]
+
+
+def test_the_word_before_a_name_can_say_that_it_is_a_farm(tmp_path):
+    load(tmp_path / "bok", ["paa Gaarden [place Sandnes]"], "--place", "Etne")
+    load(tmp_path / "brev", ["reiste til [place Sandnes]"], "--place", "Stavanger")
+    assert (entity("bok", "Sandnes")["place"], entity("brev", "Sandnes")["place"]["name"]) == (None, "Sandnes")

@@ -45,10 +45,10 @@ def test_when_nothing_has_changed_no_file_is_read(book, monkeypatch):
 
 
 def test_only_what_has_changed_is_written(book):
-    before = ids()
+    before, (first, second, third) = ids(), versions()
     output = ingest(write(book, {"1.xml": alto(PAGES["1"]) + "<!-- exported again -->", "3.xml": alto("Enken Brita")}))
     assert "(1 changed)" in output
-    assert (ids(), versions()) == (before, [1, 1, 2])
+    assert (ids(), versions()) == (before, [first, second, third + 1])
     assert (found("brita"), found("gjertrud")) == ([("bok", 3)], [])
 
 

@@ -29,8 +29,7 @@ class Facets(NamedTuple):
 
 
 def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facets:
-    inner = {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in DESCRIBED}
-    inner |= {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in OF_NAMES}
+    inner = {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in (*DESCRIBED, *OF_NAMES)}
     inner["archive"] = {"terms": {"field": "collections", "size": _MOST_COLLECTIONS}}
     inner["sources"] = {"cardinality": {"field": "source", "precision_threshold": retrieval.DEEPEST_RESULT}}
     aggregations = {

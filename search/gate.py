@@ -92,10 +92,15 @@ class Reader:
 PUBLIC = Reader()
 
 
+def token_of(request: HttpRequest) -> str | None:
+    """None if it brings none. Another scheme, such as a proxy's Basic, is not ours."""
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
 def is_identified(request: HttpRequest) -> bool:
     """Whether the request says who is asking, by a session or an API token."""
-    has_token = request.headers.get("Authorization", "").lower().startswith("bearer ")
-    return has_token or settings.SESSION_COOKIE_NAME in request.COOKIES
+    return token_of(request) is not None or settings.SESSION_COOKIE_NAME in request.COOKIES
 
 
 def reader_of(request: HttpRequest) -> Reader:

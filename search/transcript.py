@@ -5,6 +5,8 @@ Words are numbered through the page from 0, in reading order.
 """
 
 from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal, Self
 
 import msgspec
@@ -19,6 +21,9 @@ Transform = tuple[float, float, float, float, float, float]
 
 CornerType = Literal["H", "I"]
 """16 or 32 bits, as `struct` names them."""
+
+MASK = "█"
+"""What stands for a hidden character."""
 
 # A line's flags.
 STARTS_BLOCK = 1
@@ -134,6 +139,13 @@ class Transcript(msgspec.Struct, dict=True):
     def with_corners(self, corners: ArrayLike, flags: bytes) -> Self:
         words, lines, kind = pack_corners(corners, self.word_count)
         return msgspec.structs.replace(self, word_corners=words, line_corners=lines, corner_type=kind, flags=flags)
+
+    def blanked(self, pieces: Iterable[tuple[int, int, int]]) -> Self:
+        """Each piece is a word, and its first and end character. Only the lines change."""
+        words = self.words()
+        for word, start, end in pieces:
+            words[word] = words[word][:start] + MASK * (end - start) + words[word][end:]
+        return msgspec.structs.replace(self, lines=[" ".join(words[start:end]) for start, end in pairwise(self.starts)])
 
     def with_details(self, **changes: object) -> Self:
         packed = msgspec.msgpack.encode(msgspec.structs.replace(self.details, **changes))

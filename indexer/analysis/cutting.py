@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from indexer.analysis.entities import MASK
+from search.transcript import MASK
 
 _LETTER = "[\\w\u0300-\u036f\ue000-\uf8ff\u00ad]"
 _TOKEN = re.compile(

@@ -5,7 +5,6 @@ from typing import NamedTuple
 PERSON, PLACE, ORGANISATION = "person", "place", "organisation"
 DATE, PRODUCT, WORK, EVENT, HOLDING = "date", "product", "work", "event", "holding"
 TYPES = (PERSON, PLACE, ORGANISATION, DATE, PRODUCT, WORK, EVENT, HOLDING)
-MASK = "█"
 
 
 class Entity(NamedTuple):

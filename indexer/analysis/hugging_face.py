@@ -10,6 +10,7 @@ from django.conf import settings
 
 from indexer.analysis import cutting, entities
 from indexer.analysis.entities import Entity, ModelUnavailable
+from search.transcript import MASK
 
 _LABELS = {
     entities.PERSON: r"PERS?|PRS|PERSON\w*",
@@ -45,7 +46,7 @@ def names(text: str) -> list[Entity]:
         is_open = False
         for (start, end), (label, certainty) in zip(spans, _labels(words), strict=True):
             prefix, name = _PREFIX.findall(label)[0]
-            kind = type_of(name) if text[start] != entities.MASK else ""
+            kind = type_of(name) if text[start] != MASK else ""
             goes_on = is_open and found[-1].type == kind and "\n" not in text[found[-1].end : start]
             if goes_on and prefix not in ("B", "S", "U"):
                 found[-1] = found[-1]._replace(end=end, is_clear=found[-1].is_clear and certainty > _CLEAR)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from indexer.analysis import holdings
-from indexer.analysis.entities import HOLDING, MASK, PERSON, PLACE, TYPES, Entity, without_overlaps
+from indexer.analysis.entities import HOLDING, PERSON, PLACE, TYPES, Entity, without_overlaps
 from search.hyphens import HYPHENS
-from search.transcript import BROKEN, COMPOUND, STARTS_BLOCK, STARTS_ROW, Transcript
+from search.transcript import BROKEN, COMPOUND, MASK, STARTS_BLOCK, STARTS_ROW, Transcript
 
 _TRIMMED = re.compile(r"\w(?:.*[\w\u0300-\u036f])?", re.DOTALL)
 _UNMASKED = re.compile(f"[^{MASK}]+")

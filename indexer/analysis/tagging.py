@@ -7,10 +7,11 @@ import numpy as np
 
 from indexer.analysis import cutting, modernising, network, refining, stock, wording
 from indexer.analysis.cutting import Sentence
-from indexer.analysis.entities import MASK, PERSON, PLACE, Entity
+from indexer.analysis.entities import PERSON, PLACE, Entity
 from indexer.analysis.modernising import Style
 from indexer.analysis.vectors import Floats
 from indexer.gazetteer.lookup import prominence
+from search.transcript import MASK
 
 _SENTENCES_AT_ONCE = 512
 _SENTENCES_A_BATCH = 64

@@ -6,6 +6,7 @@ from indexer.masking import labels
 from indexer.masking.labels import Cue, Label
 from indexer.masking.layout import Layout
 from indexer.masking.passages import BARRIER, NEW_CELL, NEW_LINE, Passages
+from search.transcript import MASK
 
 _MOST_HEADINGS = 60
 _MANY_FIGURES = 60
@@ -26,7 +27,7 @@ class Context:
         """By where its value begins."""
         self.columns = self._columns(layout, headings)
         """By word."""
-        self.has_masks = "█" in passages.text
+        self.has_masks = MASK in passages.text
         self.names_numbers = any(label.cue is Cue.IDENTITY for label in found)
         amounts = {passages.word_at(match.end() - 1): match[1] for match in _DATE_AND_AMOUNT.finditer(passages.text)}
         self.amounts_after_six_digits = sum(map(str.isdigit, amounts.values()))

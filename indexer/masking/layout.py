@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from search.transcript import Transcript
+from search.transcript import MASK, Transcript
 
 _MOST_NEIGHBOURS = 60
 _MOST_TEXT_ROWS = 3  # More in a row, and the column of numbers has ended.
@@ -53,7 +53,7 @@ class Layout:
         lower = lower[(self._corners[lower, 0] < right + slack) & (self._corners[lower, 2] > left - slack)]
         text_rows = 0
         for word in lower.tolist():
-            if sum(character.isdigit() or character == "█" for character in words[word]) >= 2:
+            if sum(character.isdigit() or character == MASK for character in words[word]) >= 2:
                 text_rows = 0
                 yield word
             elif self._boxes[word][1] > bottom and len(words[word]) > 2:

@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from indexer.masking import candidates, checks, remnants
 from indexer.masking.believing import Claim, believed
@@ -46,15 +43,8 @@ def find(transcript: Transcript) -> list[Found]:
         if not (more := _one_round(transcript)):
             break
         found += more
-        transcript = _hidden(transcript, more)
+        transcript = transcript.blanked(piece for one in more for piece in one.pieces)
     return sorted(found, key=lambda one: one.pieces)
-
-
-def _hidden(transcript: Transcript, found: list[Found]) -> Transcript:
-    words = transcript.words()
-    for word, start, end in (piece for one in found for piece in one.pieces):
-        words[word] = words[word][:start] + "█" * (end - start) + words[word][end:]
-    return replace(transcript, lines=[" ".join(words[start:end]) for start, end in pairwise(transcript.starts)])
 
 
 def _one_round(transcript: Transcript) -> list[Found]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from iiif.views.common import CORS
 from portal.middleware import FOR_PROGRAMS, OUTAGES, outage_notice
 from portal.models import Token, User
+from search.gate import token_of
 
 _PREFIX = "ks_"  # So that a scanner can know a leaked one.
 _SHOWN = len(_PREFIX) + 6
@@ -38,10 +39,9 @@ class TokenMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and request.path_info.startswith(FOR_PROGRAMS):
+        if (secret := token_of(request)) is not None and request.path_info.startswith(FOR_PROGRAMS):
             try:
-                owner = _owner_of(secret.strip())
+                owner = _owner_of(secret)
             except OUTAGES as error:  # Django offers other middleware only the exceptions of views.
                 return outage_notice(request, error)
             if not owner:

@@ -13,6 +13,7 @@ from ninja import Router
 
 from portal.api.analysing_process import MOST_CHARACTERS, Analyser, Job, problem
 from portal.api.analysing_schemas import DESCRIPTION, PREDICTIONS, RESPONSES
+from search.gate import token_of
 
 MOST_BYTES = 20_000_000
 router = Router()
@@ -54,7 +55,7 @@ def analyze(request: HttpRequest) -> HttpResponse:
 
 def _job(request: HttpRequest) -> Job:
     # The middleware has refused any token that it does not know.
-    if request.headers.get("Authorization", "").partition(" ")[0].lower() != "bearer":
+    if token_of(request) is None:
         raise Refused("This call needs a token. Send it as: Authorization: Bearer TOKEN", 401)
     fields = _of_form(request.GET) | _fields(request, _body(request))
     language = fields.get("language") or ""

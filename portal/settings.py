@@ -31,6 +31,8 @@ INSTALLED_APPS = [
     "search",
     "indexer",
     "portal",
+    "portal.downloads",
+    "portal.notebook",
     "django_htmx",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -109,7 +111,7 @@ EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM.get() or f"kildesok@{urlsplit(BASE_URL).hostname}"
 
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False
+USE_I18N = True
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"

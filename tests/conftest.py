@@ -22,7 +22,7 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.driving")
+pytest.register_assert_rewrite("tests.driving", "tests.browsing")
 
 
 def pytest_unconfigure():
@@ -66,6 +66,33 @@ def browser():
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+
+
+@pytest.fixture
+def open_tab(services, browser):
+    """Gives `open_tab(address, user=None, viewport=DESKTOP, **options)`. A script's fault fails the test."""
+    from playwright.sync_api import expect
+
+    from tests import browsing
+
+    contexts, faults = [], []
+    expect.set_options(timeout=30_000)
+    with browsing.served() as portal:
+
+        def opened(address, user=None, viewport=browsing.DESKTOP, **options):
+            contexts.append(browser.new_context(base_url=portal, viewport=viewport, **{"locale": "en-GB", **options}))
+            if user:
+                contexts[-1].add_cookies([browsing.session_cookie(user, portal)])
+            tab = contexts[-1].new_page()
+            tab.on("pageerror", faults.append)
+            tab.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+            tab.goto(address)
+            return tab
+
+        yield opened
+        for context in contexts:
+            context.close()
+    assert faults == []
 
 
 @pytest.fixture

@@ -9,9 +9,12 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+from django.apps import apps
 from django.conf import settings
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 from django.core.management import call_command
+from django.db import transaction
 from django.test import Client
 
 from indexer.geometry.placing import place
@@ -33,11 +36,19 @@ class Run(NamedTuple):
 
 
 def empty_the_archive():
-    tables = "search_work search_change search_formerslug indexer_receipt_sources indexer_receipt search_text "
-    tables += "search_mention indexer_analysis indexer_ruling indexer_mask indexer_maskact indexer_maskreport indexer_unmasked portal_tally "
-    tables += "indexer_upload_sources indexer_upload search_delivery search_page search_source search_collection"
-    for table in tables.split():
-        database.rows(f"DELETE FROM {table}")
+    kept = (
+        "search_installation",
+        "search_accessrule",
+        "search_dataset",
+        "search_place",
+        "search_entry",
+        "search_spelling",
+    )
+    tables = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    with transaction.atomic():  # Foreign keys are checked at its end, so the order does not matter.
+        for table in sorted(one for one in tables if not one.startswith(("auth_", "django_", *kept))):
+            database.rows(f"DELETE FROM {table}")
+        LogEntry.objects.all().delete()
     Equivalence.objects.all().delete()
     learning.start_again()
     User.objects.all().delete()

@@ -2,7 +2,9 @@
 
 import io
 import re
+from importlib import import_module
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -18,6 +20,10 @@ from search.models import Mention, Page, Source, public_id
 from tests import files
 from tests.driving import ingest, reader, run
 from tests.portal.names.tagged import tagged
+
+FEATURES = [
+    import_module(f"tests.portal.{one.parent.name}.outsider") for one in Path(__file__).parent.glob("*/outsider.py")
+]
 
 WORDS = ("kanarifugl", "kanariskap", "kanarigruppe", "kanariside", "kanarinavn")
 DESCRIPTIONS = (
@@ -93,6 +99,8 @@ class Planted(NamedTuple):
             /sign-in/ /sign-out/ /account/ /account/new/ /account/password/ /account/reset/ /account/reset/sent/
             /account/reset/MQ/x/ /account/tokens/1/revoke/
         """
+        asked += " ".join(feature.SEARCHING_ADDRESSES for feature in FEATURES)
+        plain += " ".join(feature.ADDRESSES for feature in FEATURES)
         for patterns, queries in ((asked, QUERIES), (plain, [""])):
             for pattern in patterns.split():
                 names = re.findall(r"{(\w+)}", pattern)
@@ -125,6 +133,10 @@ def planted(archive, tmp_path, other_archive):
     load("gjemt-a", ["felles [person kanarifugl] Ole i [place Tromsø]"], *hidden, "--access", "staff")
     load("gjemt-b", ["felles kanariskap Olle"], *hidden, "--access", "staff", "--opens", "2999-01-01")
     load("gjemt-c", ["fælles kanarigruppe"], *hidden, "--access", "group Gjemmegruppe")
+    while stages.do_some():
+        pass
+    for feature in FEATURES:
+        feature.plant()
     while stages.do_some():
         pass
     pages = Page.objects.order_by("source", "number")

@@ -4,23 +4,17 @@ from playwright.sync_api import expect
 from indexer.models import MaskAct
 from portal.models import User
 from tests import files
-from tests.driving import empty_the_archive, ingest, serving
+from tests.browsing import audit
+from tests.driving import ingest
 
 LINE = "Kari Berg 01015047312 eier"
 
 
 @pytest.fixture
-def tab(services, browser, tmp_path):
-    empty_the_archive()
+def tab(archive, open_tab, tmp_path):
     ingest(files.write(tmp_path / "bok", {"1.xml": files.alto(LINE), "1.png": files.scan()}), "--wait")
     User.objects.create_user("arkivar", password="et langt passord", is_staff=True)
-    expect.set_options(timeout=30_000)
-    with serving() as server, browser.new_context(base_url=server.url) as context:
-        tab, faults = context.new_page(), []
-        tab.on("pageerror", faults.append)
-        tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        yield tab
-    assert faults == []
+    return open_tab("/")
 
 
 def drag(tab, start, end):
@@ -33,7 +27,9 @@ def drag(tab, start, end):
 
 def test_a_reader_reports_and_staff_draw_move_lift_and_check(tab):
     tab.goto("/sources/bok/1/")
+    audit(tab)
     tab.get_by_role("link", name="Report an identity number").click()
+    audit(tab)
     tab.get_by_label("Something should be hidden").check()
     tab.get_by_label("Where on the page?").fill("Navnet </script><b>")
     tab.get_by_role("button", name="Send the report").click()

@@ -1,0 +1,1 @@
+"""Links, references and clippings."""

@@ -1,0 +1,1 @@
+"""Readers' corrections of lines, and staff's review of them."""

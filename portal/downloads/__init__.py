@@ -1,0 +1,1 @@
+"""PDF, text, ALTO and CSV, made at once or in the background."""

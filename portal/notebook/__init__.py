@@ -1,0 +1,1 @@
+"""What a reader keeps: searches, clippings, notes and alerts."""

@@ -1,0 +1,1 @@
+"""A source's tables as a name register."""

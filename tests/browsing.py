@@ -1,0 +1,61 @@
+"""The portal in a real browser. It is served from this process, with no worker: a test does the work when it wants."""
+
+import threading
+from contextlib import contextmanager
+from functools import cache
+
+from django.conf import settings
+from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
+from django.test import Client, override_settings
+
+from portal.services import downloads
+
+DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 360, "height": 740}
+_WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+_VIOLATIONS = """async (tags) => (await axe.run({ runOnly: tags, resultTypes: ["violations"] })).violations
+    .flatMap((one) => one.nodes.map((node) => `${one.id}: ${node.html.slice(0, 160)} ${node.failureSummary}`))"""
+
+
+class _Quiet(WSGIRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def served():
+    from portal.wsgi import application
+
+    with ThreadedWSGIServer(("127.0.0.1", 0), _Quiet) as server:
+        server.set_app(application)
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        with override_settings(BASE_URL=address):
+            yield address
+        server.shutdown()
+
+
+def session_cookie(user, address):
+    client = Client()
+    client.force_login(user)
+    name = settings.SESSION_COOKIE_NAME
+    return {"name": name, "value": client.cookies[name].value, "url": address}
+
+
+@cache
+def _axe():
+    return (downloads.NODE_MODULES / "axe-core" / "axe.min.js").read_text()
+
+
+def audit(tab):
+    """Holds what is on the screen to WCAG 2.2 AA: light as it is, and dark at 360 px, where nothing may stick out."""
+    tab.wait_for_load_state()
+    if not tab.evaluate("'axe' in window"):
+        tab.evaluate(_axe())
+    viewport = tab.viewport_size
+    assert tab.evaluate(_VIOLATIONS, _WCAG) == [], tab.url
+    tab.emulate_media(color_scheme="dark")
+    tab.set_viewport_size(PHONE)
+    assert tab.evaluate(_VIOLATIONS, _WCAG) == [], f"{tab.url}, dark on a phone"
+    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], tab.url
+    tab.emulate_media(color_scheme="light")
+    tab.set_viewport_size(viewport)

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from portal.registers import listing
+
+urlpatterns = [path("registers/", listing.of_all, name="registers")]

@@ -1,6 +1,6 @@
 """This feature's part of the outsider's walk in test_canaries."""
 
-ADDRESSES = ""
+ADDRESSES = " /registers/ "
 SEARCHING_ADDRESSES = ""
 
 

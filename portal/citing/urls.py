@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from portal.citing import views
+
+urlpatterns = [path("p/<page_id:page_id>/cite", views.cite, name="cite")]

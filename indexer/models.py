@@ -2,6 +2,7 @@ import secrets
 
 from django.db import models
 
+from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction  # noqa: F401
 from search.models import Entry, Page, Place, Source
 
 
@@ -65,6 +66,7 @@ class Mask(models.Model):
     kind = models.TextField(default="", help_text="Of the number, while that is found in the text.")
     anchors = models.JSONField(default=list, help_text="Line id, place in it, word, and first and end character.")
     areas = models.JSONField(default=list, help_text="Boxes, in shares of the canvas's sides.")
+    held_areas = models.JSONField(default=list, help_text="Those that it had before its line was corrected.")
     is_placed = models.BooleanField(default=False, help_text="Its areas stand, and do not follow its words.")
     is_lifted = models.BooleanField(default=False)
     is_checked = models.BooleanField(default=False)

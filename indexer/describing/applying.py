@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from indexer import access
 from indexer.describing import fields, terms
 from indexer.limits import Refusal
+from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions.asking import relink
 from indexer.models import Receipt
@@ -39,7 +40,8 @@ def describe(
     `names_pages`: the ranges are read even if their text is the same, as pages may have moved since it was given.
     """
     if source.pk:
-        source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+        lock_sources(source.id)
+        source.refresh_from_db()
     ranges_before = fields.merged(source.descriptions).get("restricted", "")
     before = {name: getattr(source, name) for name in (*_SHOWN, *_INDEXED)}
     if source.pk and source.descriptions != combined(source, descriptions):

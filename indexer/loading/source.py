@@ -17,6 +17,7 @@ from indexer.loading.identity import Recognition
 from indexer.loading.matching import Job
 from indexer.loading.pool import Pool
 from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all
+from indexer.locking import lock_sources
 from indexer.mentions.asking import relink
 from indexer.models import Receipt
 from indexer.report import Outcome, Report, counted
@@ -186,7 +187,8 @@ class _SourceLoad:
         new = [page for page, known in pairs if known is None]
         with transaction.atomic():
             # The admin may change its access at any time, and these pages must get the rule that stands.
-            self.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+            lock_sources(self.source.id)
+            self.source.refresh_from_db()
             changed = sum(storing.update(page, known) for page, known in pairs if known)
             ids, writes = storing.add(self.source, new, self._rule_of_new_pages()) if new else ([], [])
             if new or changed:
@@ -216,7 +218,8 @@ class _SourceLoad:
 
     @transaction.atomic
     def _put_in_order(self) -> None:
-        self.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+        lock_sources(self.source.id)
+        self.source.refresh_from_db()
         absent = {page.id: page.stem for page in self.known if page.id not in self.order}
         ids = list(self.order)
         closed_as = None

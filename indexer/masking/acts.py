@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.masking.fitting import Fitting
 from indexer.masking.numbers import Piece
 from indexer.models import Mask, MaskAct
 from search import changes, folding, packing
-from search.models import Page, Source
+from search.models import Page
 from search.transcript import BROKEN, Box
 
 
@@ -84,9 +85,9 @@ class Editor:
     @contextmanager
     def _editing(self) -> Iterator[Fitting]:
         with transaction.atomic():
-            source = Source.objects.select_for_update(no_key=True).filter(id=self.page.source_id).first()
+            lock_sources(self.page.source_id)
             same = Page.objects.filter(id=self.page.id, text_digest=self.page.text_digest)
-            if not source or not (page := same.first()):
+            if not (page := same.first()):
                 raise Stale
             yield Fitting(page, packing.unpack(keeping.packed_reading(page.id)))
             keeping.redo(page.id)

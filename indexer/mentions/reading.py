@@ -9,9 +9,10 @@ from xxhash import xxh3_64_intdigest
 from indexer.analysis import recognising
 from indexer.analysis.entities import Entity
 from indexer.analysis.running import Running
+from indexer.locking import lock_sources
 from indexer.mentions.asking import relink
 from indexer.models import Analysis
-from search.models import Page, Source, Text
+from search.models import Page, Text
 
 unpack = msgspec.msgpack.Decoder(list[Entity]).decode
 
@@ -48,8 +49,7 @@ def _recognised(texts: list[Text]) -> list[Analysis]:
 @transaction.atomic
 def _store(texts: list[Text], analyses: list[Analysis]) -> None:
     page_ids = [text.page_id for text in texts]
-    sources = Source.objects.filter(id__in={text.page.source_id for text in texts}).order_by("id")
-    source_ids = list(sources.select_for_update(no_key=True).values_list("id", flat=True))
+    source_ids = lock_sources(*{text.page.source_id for text in texts})
     left = set(Page.objects.filter(id__in=page_ids).values_list("id", flat=True))
     Analysis.objects.filter(page__in=page_ids).delete()
     Analysis.objects.bulk_create(one for one in analyses if one.page_id in left)

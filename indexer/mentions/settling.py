@@ -15,6 +15,7 @@ from indexer.analysis.settling import Known
 from indexer.analysis.titles import bare_name
 from indexer.gazetteer import linking
 from indexer.gazetteer.linking import About, Linked, Occurrence
+from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions import reading
 from indexer.serving import serve
@@ -147,7 +148,7 @@ def _named(one: _Found, plain: str, links: dict[tuple[str, str], Linked]) -> Nam
 
 @transaction.atomic
 def _write(source: Source, changed: dict[int, tuple[_Sheet, list[Named]]]) -> None:
-    Source.objects.select_for_update(no_key=True).filter(id=source.id).first()
+    lock_sources(source.id)
     written = []
     for page_id, served, unmasked in Text.objects.filter(page__in=changed).values_list(
         "page", "packed", "page__unmasked__packed"

@@ -9,6 +9,7 @@ from opensearchpy import OpenSearchException
 from iiif import pixels, pyramid
 from iiif.borrowing import ScanUnavailable
 from indexer.analysis.recognising import ModelUnavailable
+from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions import reading, settling
 from indexer.models import Unmasked
@@ -107,7 +108,7 @@ def _align(versions: dict[int, int]) -> dict[int, str]:
             aligned = alignment.align(rough, scan)
             with transaction.atomic():
                 # The source first, as a load takes it. If that has changed the text, it has asked for an alignment too.
-                Source.objects.select_for_update(no_key=True).filter(id=page.source_id).first()
+                lock_sources(page.source_id)
                 now = packing.unpack(packed) if (packed := keeping.packed_reading(page.id)) else None
                 if now and _laid_out(now) == _laid_out(rough):  # Its names may have come meanwhile.
                     keeping.replace_reading(page.id, serve(now.with_corners(aligned.corners(), aligned.flags)))

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from portal.review import listing
+from portal.views import page
+
+urlpatterns = [
+    path("p/<page_id:page_id>/correct", page.permanent, name="correct"),
+    path("review/corrections/", listing.show, name="review-corrections"),
+]

@@ -1,5 +1,7 @@
 """The parameters of a search, as the result page and the API both take them."""
 
+from django.utils.translation import gettext_noop
+from django.utils.translation import gettext as _
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -50,14 +52,16 @@ class Asked:
     def names(self) -> list[str]:
         names = list(dict.fromkeys(filter(None, self.get("name").split(","))))
         if len(names) > _MOST_NAMES or not all(re.fullmatch(PUBLIC_ID, name) for name in names):
-            raise QueryError(f"`name` takes the ids of at most {_MOST_NAMES} names, with commas between them.")
+            complaint = _("`name` takes the ids of at most %(most)s names, with commas between them.")
+            raise QueryError(complaint % {"most": _MOST_NAMES})
         return names
 
     @cached_property
     def pins(self) -> list[int]:
         ids = list(dict.fromkeys(filter(None, self.get("pin").split(","))))
         if len(ids) > _MOST_NAMES or not all(re.fullmatch("[1-9][0-9]{0,9}", one) for one in ids):
-            raise QueryError(f"`pin` takes the ids of at most {_MOST_NAMES} places, with commas between them.")
+            complaint = _("`pin` takes the ids of at most %(most)s places, with commas between them.")
+            raise QueryError(complaint % {"most": _MOST_NAMES})
         return list(map(int, ids))
 
     @cached_property
@@ -85,12 +89,12 @@ class Asked:
 
     @property
     def page(self) -> int:
-        return self.number("page", "The page must be a number from 1 up.", 1, 10**9) or 1
+        return self.number("page", gettext_noop("The page must be a number from 1 up."), 1, 10**9) or 1
 
     @property
     def is_grouped(self) -> bool:
         if self.get("group") not in ("", "source"):
-            raise QueryError("Results can be grouped by source only: group=source.")
+            raise QueryError(_("Results can be grouped by source only: group=source."))
         return bool(self.get("group"))
 
     @cached_property
@@ -103,10 +107,11 @@ class Asked:
 
     @cached_property
     def filters(self) -> Filters:
-        complaint = "Write each year with digits alone, such as 1874."
+        complaint = gettext_noop("Write each year with digits alone, such as 1874.")
         year_from, year_to = (self.number(name, complaint, 0, 9999) for name in ("periodFrom", "periodTo"))
         if year_from is not None and year_to is not None and year_from > year_to:
-            raise QueryError(f"The period ends before it begins. Try from {year_to} to {year_from}.")
+            complaint = _("The period ends before it begins. Try from %(first)s to %(last)s.")
+            raise QueryError(complaint % {"first": year_to, "last": year_from})
         terms: dict[str, int | str] = {name: self.get(name) for name in DESCRIBED if self.get(name)}
         if self.get("source"):
             terms["source"] = self.source.id if self.source else _NO_SUCH
@@ -130,14 +135,14 @@ class Asked:
         if not (text := self.get(name)):
             return None
         if not (text.isdecimal() and len(text) <= 10) or not least <= int(text) <= most:
-            raise QueryError(complaint)
+            raise QueryError(_(complaint))
         return int(text)
 
     def results(self, *, size: int, hit_limit: int) -> Results:
         if (order := self.get("sort") or "relevance") not in ORDERS:
-            raise QueryError(f"Results can be sorted by {', '.join(ORDERS)}.")
+            raise QueryError(_("Results can be sorted by %(orders)s.") % {"orders": ", ".join(ORDERS)})
         if (after := self.get("after")) and (self.is_grouped or not re.fullmatch(PUBLIC_ID, after)):
-            raise QueryError("`after` takes the id of the last result before it, in a list that is not grouped.")
+            raise QueryError(_("`after` takes the id of the last result before it, in a list that is not grouped."))
         window = Window(size, (self.page - 1) * size, order, int(after, 16) if after else None, self.is_grouped)
         return results.find(self.reader, self.search, self.filters, window, hit_limit)
 

@@ -63,9 +63,11 @@ def prepare(*, needs_index: bool = True) -> None:
     from django.db.migrations.executor import MigrationExecutor
 
     from indexer.work import draining
+    from portal.languages import catalogs
     from search import database
 
     with database.locked(database.Lock.MIGRATIONS):
+        catalogs.compile_changed()
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)

@@ -1,5 +1,6 @@
 """What every answer says to browsers and caches, and what is answered while a service is away."""
 
+from django.utils.translation import gettext as _
 import logging
 from collections.abc import Callable
 
@@ -40,6 +41,8 @@ class PortalMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         # A source can be closed at any moment, so every cache must ask again, and none may share what is not public.
+        if "immutable" in response.get("Cache-Control", ""):
+            return response
         if "no-store" in response.get("Cache-Control", ""):
             response["Cache-Control"] = "private, no-store"
         else:
@@ -57,10 +60,12 @@ class PortalMiddleware:
 def outage_notice(request: HttpRequest, exception: Exception) -> HttpResponse:
     logger.error("A service is away: %s", type(exception).__name__)
     detail = (
-        "Search is not available just now."
+        _("Search is not available just now.")
         if isinstance(exception, OpenSearchException)
-        else "The archive is not available just now."
+        else _("The archive is not available just now.")
     )
     if request.path.startswith(FOR_PROGRAMS):
         return JsonResponse({"detail": f"{detail} Try again in a minute."}, status=503, headers=CORS)
-    return HttpResponse(render_to_string("500.html", {"heading": detail}), status=503)
+    # The frame asks the database for the reader and the archive's name.
+    framed = request if isinstance(exception, OpenSearchException) else None
+    return HttpResponse(render_to_string("500.html", {"heading": detail}, framed), status=503)

@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "search",
     "indexer",
     "portal",
+    "portal.branding",
     "portal.downloads",
     "portal.notebook",
     "django_htmx",
@@ -47,6 +48,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "portal.middleware.PortalMiddleware",
+    "portal.languages.choosing.LanguageMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -62,7 +64,9 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "portal.templatetags.wording"],
             "context_processors": [
+                "portal.branding.looks.in_context",
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -111,7 +115,10 @@ EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM.get() or f"kildesok@{urlsplit(BASE_URL).hostname}"
 
 LANGUAGE_CODE = "en-gb"
-USE_I18N = True
+LANGUAGES = [("nb", "Norsk bokmål"), ("da", "Dansk"), ("sv", "Svenska"), ("en-gb", "English")]
+LANGUAGE_COOKIE_NAME = "language"
+CATALOGS = ASSETS / "locale"
+LOCALE_PATHS = [home.HOME / "translations"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"

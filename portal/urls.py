@@ -1,11 +1,14 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from django.utils.functional import lazy
+from portal.branding import looks
 from iiif import urls as iiif_urls
 from portal.api.routes import api
+from portal.languages import choosing
 from portal.views import advanced, crawling, health, map, name, page, results, sources
 
-admin.site.site_header = admin.site.site_title = "Kildesøk"
+admin.site.site_header = admin.site.site_title = lazy(lambda: looks.current().name, str)()
 
 urlpatterns = [
     path("api/v1/", api.urls),
@@ -20,6 +23,8 @@ urlpatterns = [
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
     path("", include("portal.accounts.urls")),
     path("", include("portal.review.urls")),
+    path("language/<slug:code>/", choosing.choose, name="language"),
+    path("", include("portal.branding.urls")),
     path("", include("portal.citing.urls")),
     path("", include("portal.downloads.urls")),
     path("", include("portal.notebook.urls")),

@@ -1,5 +1,6 @@
 """Areas of the map, and how a pin is written in the index so that those in an area can be picked out."""
 
+from django.utils.translation import gettext as _
 import math
 from itertools import product
 from typing import NamedTuple
@@ -23,7 +24,7 @@ class Area(NamedTuple):
         except ValueError:
             west = south = east = north = math.nan
         if not (-180 <= west < east <= 180 and -90 <= south < north <= 90):
-            raise QueryError("An area is four numbers in degrees, west, south, east and north: 5.5,59.4,6.4,59.9.")
+            raise QueryError(_("An area is four numbers in degrees, west, south, east and north: 5.5,59.4,6.4,59.9."))
         return cls(west, south, east, north)
 
     def has(self, pin: Pin) -> bool:

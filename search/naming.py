@@ -1,5 +1,6 @@
 """When two mentions are of the same name, and the tokens by which they are found."""
 
+from django.utils.translation import gettext_lazy as _
 from functools import lru_cache
 
 from xxhash import xxh3_64_intdigest
@@ -9,14 +10,14 @@ from search.spellings import keys
 from search.transcript import Named
 
 TYPES = {
-    "person": "People",
-    "place": "Places",
-    "organisation": "Organisations",
-    "holding": "Holding numbers",
-    "date": "Dates",
-    "event": "Events",
-    "work": "Works",
-    "product": "Products",
+    "person": _("People"),
+    "place": _("Places"),
+    "organisation": _("Organisations"),
+    "holding": _("Holding numbers"),
+    "date": _("Dates"),
+    "event": _("Events"),
+    "work": _("Works"),
+    "product": _("Products"),
 }
 LINKED = ("person", "place", "organisation")
 """The types that have facets, and may be linked to a place or a register."""

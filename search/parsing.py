@@ -1,5 +1,6 @@
 """Parses what a reader typed into a query."""
 
+from django.utils.translation import gettext as _
 import re
 from contextlib import suppress
 from itertools import product
@@ -29,7 +30,7 @@ _CLOSE, _MOST_CLOSE_WORDS = 3, 3
 _MOST_JOINS = 3
 
 _KINDS = {kind: kind for kind in naming.SEARCHED} | {"org": "organisation", "organization": "organisation"}
-_KINDS |= {"organisasjon": "organisation", "sted": "place", "ort": "place"}
+_KINDS |= {"organisasjon": "organisation", "sted": "place", "ort": "place", "plats": "place"}
 _HOLDING = re.compile(r"0*(\d{1,9})(?:[/-]0*(\d{1,9}))?")
 
 _PIECE = re.compile(
@@ -48,13 +49,13 @@ _HIDE, _SHOW = str.maketrans("*?", "\uf8fd\uf8fe"), str.maketrans("\uf8fd\uf8fe"
 
 def parse(text: str) -> Query:
     if len(text) > LONGEST_QUERY:
-        raise QueryError(f"That search is too long. Use at most {LONGEST_QUERY:,} characters.")
+        raise QueryError(_("That search is too long. Use at most %(most)s characters.") % {"most": LONGEST_QUERY})
     if sum(map(text.count, QUOTES)) % 2:
-        raise QueryError('A quotation mark is missing. Put one at each end of a phrase: "Ole Olsen".')
+        raise QueryError(_('A quotation mark is missing. Put one at each end of a phrase: "Ole Olsen".'))
     parser = _Parser(text)
     root = parser.all(0)
     if parser.pieces:
-        raise QueryError("There is a closing bracket with no opening one.")
+        raise QueryError(_("There is a closing bracket with no opening one."))
     return Query(root, tuple(parser.preferred), _close(root))
 
 
@@ -96,9 +97,9 @@ class _Parser:
                 self._takes("AND")
             parts.append(self._one_of(depth))
         if not parts:
-            raise QueryError("Type a word or a number to search for. Punctuation alone cannot be found.")
+            raise QueryError(_("Type a word or a number to search for. Punctuation alone cannot be found."))
         if all(isinstance(part, Condition) for part in parts):
-            raise QueryError("NOT and the minus only leave pages out. Add a word that must be there: Haugen -Etne.")
+            raise QueryError(_("NOT and the minus only leave pages out. Add a word that must be there: Haugen -Etne."))
         return parts[0] if len(parts) == 1 else All(tuple(dict.fromkeys(parts)))
 
     def _one_of(self, depth: int) -> Node:
@@ -107,7 +108,7 @@ class _Parser:
             parts.append(self._signed(depth))
         if len(parts) > 1 and any(isinstance(part, Condition) for part in parts):
             raise QueryError(
-                "OR cannot stand beside a word that is left out. Use brackets: Haugen -(Etne OR Skånevik)."
+                _("OR cannot stand beside a word that is left out. Use brackets: Haugen -(Etne OR Skånevik).")
             )
         return _one_of(parts)
 
@@ -117,19 +118,19 @@ class _Parser:
     def _term(self, depth: int) -> Node:
         if self._takes("("):
             if depth == _DEEPEST:
-                raise QueryError(f"Brackets can lie at most {_DEEPEST} deep.")
+                raise QueryError(_("Brackets can lie at most %(most)s deep.") % {"most": _DEEPEST})
             inner = self.all(depth + 1)
             if not self._takes(")"):
-                raise QueryError("A closing bracket is missing.")
+                raise QueryError(_("A closing bracket is missing."))
             return inner
         if not self.pieces or self.pieces[-1]["sign"] or self.pieces[-1]["minus"]:
             raise QueryError(
-                "OR and AND need a word on each side, and NOT one after it. To find them, write or, and, not."
+                _("OR and AND need a word on each side, and NOT one after it. To find them, write or, and, not.")
             )
         piece = self.pieces.pop()
         if piece["kind"]:
             if self._kind:
-                raise QueryError('A name can be of one kind only: person:Berg, place:"Store Berg".')
+                raise QueryError(_('A name can be of one kind only: person:Berg, place:"Store Berg".'))
             self._kind = _KINDS[piece["kind"].casefold()]
             typed, self._kind = self._term(depth), ""
             return typed
@@ -155,7 +156,7 @@ class _Parser:
         self._word_count += len(words)
         self.last_kind = self._kind
         if self._word_count > MOST_WORDS:
-            raise QueryError(f"That search has too many words. Use at most {MOST_WORDS}.")
+            raise QueryError(_("That search has too many words. Use at most %(most)s.") % {"most": MOST_WORDS})
         return words
 
 
@@ -169,30 +170,33 @@ def _cut(typed: str) -> list[Word]:
         return [Word(folding.exact(typed))]
     text, edits = typed, None
     if re.search(r".~\d*[.,]\d", typed):
-        raise QueryError("After ~, say how many letters may differ: Haugen~1 or Haugen~2.")
+        raise QueryError(_("After ~, say how many letters may differ: Haugen~1 or Haugen~2."))
     if blurred := re.fullmatch(r"(.+)~(\d*)", typed):
         text, edits = blurred[1], int(blurred[2][:9] or 1)
         if edits > _MOST_EDITS:
-            raise QueryError(f"A word can differ by at most {_MOST_EDITS} letters: write {text}~{_MOST_EDITS}.")
+            complaint = _("A word can differ by at most %(most)s letters: write %(word)s~%(most)s.")
+            raise QueryError(complaint % {"most": _MOST_EDITS, "word": text})
     words = [Word(form.translate(_SHOW), edits) for form in folding.cut(text.translate(_HIDE))]
     words = [word for word in words if word.form != "?"]  # A question mark that stands alone is just that.
     for word in words:
         if word.is_pattern and (edits is not None or len(word.form.replace("*", "").replace("?", "")) < 2):
-            raise QueryError(f"“{typed}” is too vague. Beside * and ?, give at least two letters, and no ~.")
+            complaint = _("“%(word)s” is too vague. Beside * and ?, give at least two letters, and no ~.")
+        raise QueryError(complaint % {"word": typed})
     return words
 
 
 def _holding(text: str) -> Node:
     if not (numbers := _HOLDING.fullmatch(text)):
-        raise QueryError("After gnr:, give the farm's number, and the holding's if you know it: gnr:42 or gnr:42/7.")
+        raise QueryError(_("After gnr:, give the farm's number, and the holding's if you know it: gnr:42 or gnr:42/7."))
     return Phrase((Word("/".join(filter(None, numbers.groups())), kind="holding"),))
 
 
 def _near(words: list[Word], distance: str) -> Node:
     if not distance.isdecimal() or int(distance[:9]) > FARTHEST:
-        raise QueryError(f'After ~, say how many words may stand between, from 0 to {FARTHEST}: "Ole Haugen"~5.')
+        complaint = _('After ~, say how many words may stand between, from 0 to %(most)s: "Ole Haugen"~5.')
+        raise QueryError(complaint % {"most": FARTHEST})
     if len(words) > MOST_NEAR_WORDS:
-        raise QueryError(f"At most {MOST_NEAR_WORDS} words can be near each other.")
+        raise QueryError(_("At most %(most)s words can be near each other.") % {"most": MOST_NEAR_WORDS})
     return Near(tuple(words), int(distance)) if len(words) > 1 else Phrase(tuple(words))
 
 

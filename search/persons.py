@@ -1,5 +1,6 @@
 """The search for a person: person(Ole, Monsen, Haugen)."""
 
+from django.utils.translation import gettext as _
 from search.query import MOST_NEAR_WORDS, All, Condition, HasTable, Near, Node, OneOf, Phrase, Query, QueryError, Word
 from search.spellings import keys, names, patronymics
 
@@ -11,11 +12,12 @@ def query(fields: list[list[Word]]) -> Query:
     given, surname = fields[0], fields[1] if len(fields) > 1 else []
     place = [word for field in fields[2:] for word in field]
     if not (given and surname):
-        raise QueryError("A person needs a given name and a patronymic or surname: person(Ole, Monsen, Haugen).")
+        raise QueryError(_("A person needs a given name and a patronymic or surname: person(Ole, Monsen, Haugen)."))
     if len(surname) == 2 and (joined := patronymics.joined(surname[0].form, surname[1].form)):
         surname = [Word(joined)]
     if len(given + surname) >= MOST_NEAR_WORDS:
-        raise QueryError(f"Give at most {MOST_NEAR_WORDS - 1} names of a person. Middle names need not be given.")
+        complaint = _("Give at most %(most)s names of a person. Middle names need not be given.")
+        raise QueryError(complaint % {"most": MOST_NEAR_WORDS - 1})
     named = Near((*given, *surname), _SURNAME)
     # A baptism has the child's given name alone, beside the father's.
     root: Node = OneOf((named, *(Near((*given, father), _FATHER) for father in _fathers(surname[0].form))))

@@ -1,5 +1,6 @@
 """A whole search: OpenSearch says which pages, and their rows say where."""
 
+from django.utils.translation import gettext as _
 from typing import NamedTuple
 
 from search import queueing, rows
@@ -25,7 +26,8 @@ def find(reader: Reader, search: Search, filters: Filters, window: Window, hit_l
     """Searches with the gate as it last was. The rows come with its state now; if that differs, it searches again."""
     if window.after is None and window.start + window.size > DEEPEST_RESULT:
         if window.start >= DEEPEST_RESULT:
-            raise QueryError(f"Past the first {DEEPEST_RESULT:,} results, go on with Next, or with `after` in the API.")
+            complaint = _("Past the first %(most)s results, go on with Next, or with `after` in the API.")
+            raise QueryError(complaint % {"most": DEEPEST_RESULT})
         window = window._replace(size=DEEPEST_RESULT - window.start)
     with queueing.turn(is_heavy=search.is_heavy):
         if gate := _last_gates.get(reader):
@@ -34,7 +36,7 @@ def find(reader: Reader, search: Search, filters: Filters, window: Window, hit_l
         if not gate or stamp != gate.stamp:
             gate = _last_gates[reader] = reader.gate()
             found = find_pages(search, filters, gate, window)
-            _, results = rows.read(reader, search, found.page_ids, hit_limit)
+            results = rows.read(reader, search, found.page_ids, hit_limit)[1]
     has_more = 0 < len(found.page_ids) == window.size and window.start + window.size < found.total
     after = found.page_ids[-1] if has_more and not window.is_grouped else None
     return Results(results, found.total, found.undated, found.is_partial, after)

@@ -1,5 +1,6 @@
 """Asks OpenSearch which pages match."""
 
+from django.utils.translation import gettext as _
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -61,7 +62,7 @@ def find_pages(search: Search, filters: Filters, gate: Gate, window: Window) -> 
     if window.after is not None:
         marks = ask(search, {**body, "size": 1, "post_filter": {"ids": {"values": [window.after]}}})["hits"]["hits"]
         if not marks:
-            raise QueryError("The list has changed since this link was made. Go to its start.")
+            raise QueryError(_("The list has changed since this link was made. Go to its start."))
         body["search_after"] = marks[0]["sort"]
     elif window.start:
         body["from"] = window.start

@@ -1,5 +1,6 @@
 """A query together with the forms that each of its words may take in this archive."""
 
+from django.utils.translation import gettext as _
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from math import factorial
@@ -61,7 +62,7 @@ class Search:
         kept = {word: own[: most if word.is_pattern else MOST_SPELLINGS] for word, own in forms.items()}
         while _clauses(self.query, kept) > _MOST_CLAUSES or sum(map(len, kept.values())) > _MOST_FORMS:
             if not (most := most * 3 // 4):
-                raise QueryError("That search is too intricate. Ask for fewer words near each other.")
+                raise QueryError(_("That search is too intricate. Ask for fewer words near each other."))
             kept = {word: own[:most] for word, own in kept.items()}
         return replace(self, forms=kept, is_cut_off=kept != forms)
 

@@ -14,7 +14,8 @@
     made.append(...children);
     return made;
   };
-  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  const say = (name, values = {}) => setup.wording[name].replace(/%\((\w+)\)s/g, (_, key) => values[key].toLocaleString(document.documentElement.lang));
+  const counted = (name, n, values) => say(n === 1 ? name : `${name}s`, { n, ...values });
   const short = (count) => (count < 1000 ? `${count}` : `${Math.floor(count / 1000)}k`);
   const address = (path, changes) => {
     const parameters = new URLSearchParams(setup.query);
@@ -23,7 +24,7 @@
   };
   const items = (places) =>
     places.map(({ id, name, pages }) => {
-      const count = element("span", { className: "quiet" }, counted(pages, "page"));
+      const count = element("span", { className: "quiet" }, counted("page", pages));
       const href = address("/", { pin: [...new Set([...setup.pins, id])].join() });
       return element("li", {}, element("a", { href }, element("strong", {}, name), " ", count));
     });
@@ -49,17 +50,21 @@
       for (let n = 1; n < ring.length; n++) ring[n][0] += 360 * Math.round((ring[n - 1][0] - ring[n][0]) / 360);
     map.createPane("outlines").style.zIndex = 150; // Beneath any tiles that do come.
     const features = countries.features.filter(({ properties }) => properties.name !== "Antarctica");
-    L.geoJSON(features, { pane: "outlines", className: "land", interactive: false, attribution: "Outlines: Natural Earth" }).addTo(map);
+    L.geoJSON(features, { pane: "outlines", className: "land", interactive: false, attribution: say("outlines") }).addTo(map);
   };
   if (setup.tiles === "none") showOutlines();
   else {
-    const credit = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
+    const credit = `© ${element("a", { href: "https://www.openstreetmap.org/copyright" }, say("contributors")).outerHTML}`;
     const attribution = setup.attribution ? element("span", {}, setup.attribution).innerHTML : credit;
     // OpenStreetMap refuses requests that do not say which site they are for.
     const tiles = L.tileLayer(setup.tiles, { attribution, referrerPolicy: "origin", noWrap: true, bounds: corners([-180, -85, 180, 85]) });
     const patience = setTimeout(showOutlines, 4000);
     tiles.on("tileerror", showOutlines).on("tileload", () => clearTimeout(patience)).addTo(map);
   }
+
+  map.on("popupopen", ({ popup }) => (popup.getElement().querySelector(".leaflet-popup-close-button").ariaLabel = say("close")));
+  for (const way of ["in", "out"]) Object.assign(document.querySelector(`.leaflet-control-zoom-${way}`), { title: say(way), ariaLabel: say(way) });
+  map.attributionControl.setPrefix(false);
 
   const pins = L.layerGroup().addTo(map);
   const open = (places) =>
@@ -72,7 +77,7 @@
     const isOne = count === 1;
     const html = element("div", {}, short(isOne ? pages : count));
     const icon = L.divIcon({ className: isOne ? "pin" : "pin several", html, iconSize: isOne ? [32, 32] : [42, 42] });
-    const title = isOne ? `${name}, ${counted(pages, "page")}` : `${name} and ${counted(count - 1, "more place")}`;
+    const title = isOne ? `${name}, ${counted("page", pages)}` : counted("other", count - 1, { name });
     const choose = ({ type }) => {
       if (!isOne && map.getZoom() < DEEPEST) return map.fitBounds(corners(bounds), { padding: [60, 60], animate: !isCalm });
       const popup = open(places);
@@ -99,7 +104,7 @@
       if (!answer.ok) throw new Error(answer.status);
       found = await answer.json();
     } catch ({ name }) {
-      if (name !== "AbortError") state.textContent = "The places could not be fetched. Move the map to try again.";
+      if (name !== "AbortError") state.textContent = say("failed");
       return;
     }
     const focused = document.activeElement;
@@ -111,10 +116,9 @@
       const again = document.getElementById(focused.id) ?? [...list.querySelectorAll("a")].find(({ href }) => href === focused.href);
       (again ?? map.getContainer()).focus({ preventScroll: true });
     }
-    const many = `${found.cut_off ? "More than " : ""}${counted(found.count, "place")} in view.`;
-    const more = found.count > found.places.length ? ` These are the ${found.places.length} on most pages; zoom in for more.` : "";
-    state.textContent = found.count ? many + more : "No place in view has a pin. Zoom out, or try other words or years.";
-    if (found.partial) state.textContent += " The search took too long, so some may be missing.";
+    const many = found.cut_off ? say("countless", { n: found.count }) : counted("place", found.count);
+    const more = found.count > found.places.length ? say("listed", { n: found.places.length }) : "";
+    state.textContent = [found.count ? many : say("none"), more, found.partial && say("partial")].filter(Boolean).join(" ");
     const told = found.clusters.flatMap(({ places }) => places);
     const chosen = told.find(({ id }) => id === wanted?.id);
     // A small place may be among those that a cluster does not list.

@@ -18,6 +18,7 @@ document.addEventListener("htmx:historyCacheMissLoadError", () => location.reloa
 
 // A screen reader and the Tab key start from the new content, unless the control that was used is still there.
 document.addEventListener("htmx:afterSettle", () => {
+  document.querySelector("#menu:popover-open")?.hidePopover();
   const main = document.getElementById("main");
   if (!main.contains(document.activeElement)) main.focus({ preventScroll: true });
 });

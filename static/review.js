@@ -23,7 +23,8 @@
     handle.setAttribute("cx", x + width);
     handle.setAttribute("cy", y + height);
     sheet.classList.toggle("has-box", width > 0 && height > 0);
-    document.getElementById("box-title").textContent = field("mask").value ? "Move the mask" : "Draw a mask";
+    const title = document.getElementById("box-title");
+    title.textContent = field("mask").value ? title.dataset.moving : title.dataset.drawing;
   };
   const setBox = (sides) => {
     SIDES.forEach((side, n) => (field(side).value = Math.max(Math.round(sides[n]), 0)));

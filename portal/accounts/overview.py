@@ -1,5 +1,6 @@
 """A reader's own account: what it opens, and its API tokens."""
 
+from django.utils.translation import gettext as _
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -19,5 +20,5 @@ def show(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     if token := Token.objects.filter(owner__username=request.user.get_username(), id=token_id).first():
         token.delete()
-        messages.success(request, f"The token {token} no longer works.")
+        messages.success(request, _("The token %(token)s no longer works.") % {"token": token})
     return redirect("account")

@@ -1,5 +1,8 @@
 """What the pages with an account form have in common."""
 
+from django.utils.translation import gettext_lazy as _
+from collections.abc import Mapping
+from django_stubs_ext import StrOrPromise
 from typing import Any
 
 from django import forms
@@ -8,12 +11,12 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpResponse
 from django.views.generic import FormView
 
-PASSWORD_ADVICE = "At least 8 characters. Three or four words make a good one."
+PASSWORD_ADVICE = _("At least 8 characters. Three or four words make a good one.")
 _THROTTLED = "throttled"
 
 
-def too_many(wait: str) -> forms.ValidationError:
-    return forms.ValidationError(f"There have been too many tries. Wait {wait}, and try again.", _THROTTLED)
+def too_many(minutes: int) -> forms.ValidationError:
+    return forms.ValidationError(_("There have been too many tries. Wait %(minutes)s minutes, and try again."), _THROTTLED, {"minutes": minutes})
 
 
 class AdvisesOnFirstField(SetPasswordMixin):  # type: ignore[type-arg]  # Generic in the stubs only.
@@ -24,7 +27,7 @@ class AdvisesOnFirstField(SetPasswordMixin):  # type: ignore[type-arg]  # Generi
 
 
 class FormPage(FormView[Any]):
-    wording: dict[str, tuple[str, str]] = {}
+    wording: Mapping[str, tuple[StrOrPromise, StrOrPromise]] = {}
     """A label and a hint for each field, in plainer words than Django's."""
 
     def get_form(self, form_class: Any = None) -> Any:
@@ -39,8 +42,8 @@ class FormPage(FormView[Any]):
             response.status_code = 429
         return response
 
-    def refuse(self, form: forms.BaseForm, *, wait: str) -> HttpResponse:
+    def refuse(self, form: forms.BaseForm, *, minutes: int) -> HttpResponse:
         """Says nothing of what was filled in, as that is what a guesser is after."""
         form.errors.clear()
-        form.add_error(None, too_many(wait))
+        form.add_error(None, too_many(minutes))
         return self.form_invalid(form)

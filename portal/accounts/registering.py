@@ -1,5 +1,6 @@
 """Lets readers make their own accounts, where the operator allows it."""
 
+from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.conf import settings
@@ -22,7 +23,7 @@ class _RegistrationForm(AdvisesOnFirstField, UserCreationForm[User]):
         model = User
         fields = ["username", "email"]
         field_classes = {"username": UsernameField}
-        error_messages = {"username": {"unique": "That name is taken. Choose another."}}
+        error_messages = {"username": {"unique": _("That name is taken. Choose another.")}}
 
 
 @method_decorator(sensitive_post_parameters(), name="dispatch")
@@ -30,10 +31,10 @@ class Register(FormPage):
     template_name = "accounts/register.html"
     form_class = _RegistrationForm
     wording = {
-        "username": ("User name", "Letters and digits, with no spaces."),
-        "email": ("Email address (optional)", "Used only if you forget your password."),
-        "password1": ("Password", PASSWORD_ADVICE),
-        "password2": ("The password again", ""),
+        "username": (_("User name"), _("Letters and digits, with no spaces.")),
+        "email": (_("Email address (optional)"), _("Used if you forget your password, and for mail that you ask for.")),
+        "password1": (_("Password"), PASSWORD_ADVICE),
+        "password2": (_("The password again"), ""),
     }
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
@@ -47,14 +48,14 @@ class Register(FormPage):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         # Failed tries count too, as each can tell that a name is taken.
         if not admit(request, "register", most=10, seconds=3600):
-            return self.refuse(self.get_form(), wait="an hour")
+            return self.refuse(self.get_form(), minutes=60)
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: _RegistrationForm) -> HttpResponse:
         form.instance.is_member = settings.REGISTRATION == "members"
         user = form.save()
         login(self.request, user)
-        messages.success(self.request, "Your account is made, and you are signed in.")
+        messages.success(self.request, _("Your account is made, and you are signed in."))
         response = redirect("account")
         remember_browser(response, user.username)
         return response

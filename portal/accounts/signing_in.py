@@ -1,5 +1,6 @@
 """Signing in and out. Guesses are limited in a way that a stranger cannot turn against an account's owner."""
 
+from django.utils.translation import gettext_lazy as _
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -52,14 +53,14 @@ def _limits(request: HttpRequest, name: str) -> list[Limit]:
 
 class _SignInForm(AuthenticationForm):
     request: HttpRequest
-    error_messages = {"invalid_login": "That name and password do not fit together. Check both, and try again."}
+    error_messages = {"invalid_login": _("That name and password do not fit together. Check both, and try again.")}
 
     def clean(self) -> dict[str, Any]:
         if self.errors:
             return self.cleaned_data
         limits = _limits(self.request, self.cleaned_data["username"])
         if not all(limit.admit() for limit in limits):
-            raise too_many("five minutes")
+            raise too_many(5)
         cleaned = super().clean()
         for limit in limits:
             limit.take_back()
@@ -69,7 +70,7 @@ class _SignInForm(AuthenticationForm):
 class SignIn(FormPage, LoginView):
     template_name = "accounts/sign_in.html"
     form_class = _SignInForm
-    wording = {"username": ("User name", "")}
+    wording = {"username": (_("User name"), "")}
 
     def get_context_data(self, **given: Any) -> dict[str, Any]:
         return super().get_context_data(**given, may_register=settings.REGISTRATION != "closed")

@@ -1,5 +1,7 @@
 """One page's masks, for staff to draw, move and lift."""
 
+from django.utils.translation import ngettext
+from django.utils.translation import gettext as _
 from typing import Any
 
 from django import forms
@@ -36,7 +38,7 @@ class _Act(forms.Form):
     area = forms.IntegerField(required=False, min_value=0)
     last_report = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     words = forms.CharField(required=False, max_length=500)
-    x, y, width, height = (forms.IntegerField(required=False) for _ in _SIDES)
+    x, y, width, height = (forms.IntegerField(required=False) for side in _SIDES)
 
     def box(self, page: Page) -> Box | None:
         """The part of it that is on the page."""
@@ -55,7 +57,7 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
         try:
             return _act(request, editor) or redirect(request.get_full_path())
         except Stale:
-            messages.error(request, "The page has changed since it was shown, so nothing was done. Look at it again.")
+            messages.error(request, _("The page has changed since it was shown, so nothing was done. Look at it again."))
             return redirect(request.get_full_path())
     transcript = page.text.transcript
     if is_original := request.GET.get("original") == "1":
@@ -71,7 +73,7 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
         "acts": MaskAct.objects.filter(page_id=page.id).order_by("-id")[:20],
         "text": transcription.as_html(transcript, [], None),
         "handle": max(page.width // 90, 4),
-        "sides": [("x", "Left"), ("y", "Top"), ("width", "Width"), ("height", "Height")],
+        "sides": [("x", _("Left")), ("y", _("Top")), ("width", _("Width")), ("height", _("Height"))],
     }
     if is_original and serves_its_scan(page):
         context["image"] = reverse("original-scan", args=[page.id])
@@ -82,7 +84,7 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
 
 def _words_at(mask: Mask, transcript: Transcript) -> str:
     """Its first word and the two before, as the transcript has them, to tell it from the others."""
-    for line_id, place, *_ in mask.anchors[:1]:
+    for line_id, place in (anchor[:2] for anchor in mask.anchors[:1]):
         for line, text in zip(transcript.details.line_ids, transcript.lines, strict=True):
             if line == line_id:
                 return " ".join(text.split()[max(place - 2, 0) : place + 1])
@@ -97,7 +99,7 @@ def _state(page: Page) -> str:
 
 def _act(request: HttpRequest, editor: Editor) -> HttpResponse | None:
     if not (form := _Act(request.POST)).is_valid():
-        messages.error(request, "That was not understood, so nothing was done. Give whole numbers, or a few words.")
+        messages.error(request, _("That was not understood, so nothing was done. Give whole numbers, or a few words."))
         return None
     given, box = form.cleaned_data, form.box(editor.page)
     if given["state"] != _state(editor.page):
@@ -105,22 +107,22 @@ def _act(request: HttpRequest, editor: Editor) -> HttpResponse | None:
     match given["act"]:
         case "box" if box and given["mask"]:
             editor.move(given["mask"], given["area"] or 0, box)
-            messages.success(request, "The mask is moved.")
+            messages.success(request, _("The mask is moved."))
         case "box" if box:
             editor.draw(box)
-            messages.success(request, "The mask is drawn. See that the text hides the same.")
+            messages.success(request, _("The mask is drawn. See that the text hides the same."))
         case "box":
-            messages.error(request, "Drag over the scan, or give all four numbers of a box on the page.")
+            messages.error(request, _("Drag over the scan, or give all four numbers of a box on the page."))
         case "words" if places := editor.hide_words(given["words"]):
-            messages.success(request, f"The words are hidden in {counted(places, 'place')}.")
+            messages.success(request, ngettext("The words are hidden in %(n)s place.", "The words are hidden in %(n)s places.", places) % {"n": places})
         case "words":
-            messages.error(request, "Those words do not stand together on this page. Write them as the text has them.")
+            messages.error(request, _("Those words do not stand together on this page. Write them as the text has them."))
         case "lift" | "restore":
             editor.lift(given["mask"] or 0, is_lifted=given["act"] == "lift")
-            messages.success(request, "The mask is lifted." if given["act"] == "lift" else "The mask is back.")
+            messages.success(request, _("The mask is lifted.") if given["act"] == "lift" else _("The mask is back."))
         case "check":
             editor.check(given["last_report"] or 0)
-            messages.success(request, f"Page {editor.page.number} of {editor.page.source} is checked.")
+            messages.success(request, _("Page %(number)s of %(title)s is checked.") % {"number": editor.page.number, "title": editor.page.source})
             return redirect("review-page", later) if (later := listing.next_page()) else redirect("review")
     return None
 
@@ -135,4 +137,4 @@ def original_scan(request: HttpRequest, page_id: int) -> HttpResponse:
     try:
         return HttpResponse(image.answer(scan._replace(blackouts=None), wanted, "").body, content_type="image/jpeg")
     except (ScanUnavailable, OSError):
-        return HttpResponse("The scan of this page cannot be read.", status=503, content_type="text/plain")
+        return HttpResponse(_("The scan of this page cannot be read."), status=503, content_type="text/plain")

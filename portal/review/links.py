@@ -1,5 +1,6 @@
 """Lets staff confirm, change or reject what a name is linked to, once for a whole source."""
 
+from django.utils.translation import gettext as _
 from typing import Any
 
 from django.contrib import messages
@@ -42,7 +43,7 @@ def of_source(request: HttpRequest, slug: str) -> HttpResponse:
         with transaction.atomic():
             stray.delete()
             relink(source.id)
-        messages.success(request, "They are forgotten.")
+        messages.success(request, _("They are forgotten."))
         return redirect(request.get_full_path())
     names = _names(source, type).filter(key__contains=naming.key(asked.get("q")[:200])).order_by("-mentions", "key")
     listed = Paginator(names, 50).get_page(asked.get("page"))
@@ -70,9 +71,10 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
     ruling = Ruling.objects.filter(**own).first()
     if request.method == "POST":
         if _save(request, own, name):
-            messages.success(request, f"Saved for “{name['spelling']}”. Pages and map follow in a few seconds.")
+            saved = _("Saved for “%(name)s”. Pages and map follow in a few seconds.")
+            messages.success(request, saved % {"name": name["spelling"]})
             return redirect(reverse("review-links", args=[slug], query={"type": type}))
-        messages.error(request, "Choose one of the answers, and save again.")
+        messages.error(request, _("Choose one of the answers, and save again."))
     place_id, entry_id = (ruling.place_id, ruling.entry_id) if ruling else (name["at"], name["to"])
     sought = asked.get("q")[:200] or name["spelling"]
     entries = [*Entry.objects.filter(id=entry_id or 0), *(lookup.entries(sought, type) if type != "place" else ())]
@@ -95,7 +97,7 @@ def rule(request: HttpRequest, slug: str) -> HttpResponse:
 
 @transaction.atomic
 def _save(request: HttpRequest, own: dict[str, Any], name: dict[str, Any]) -> bool:
-    kind, _, number = request.POST.get("link", "").partition(" ")
+    kind, number = request.POST.get("link", "").partition(" ")[::2]
     chosen = int(number) if number.isdecimal() and len(number) < 19 else 0
     entry = Entry.objects.filter(id=chosen, type=own["type"]).first() if kind == "entry" else None
     place = Place.objects.filter(id=chosen).first() if kind == "place" else entry.place if entry else None

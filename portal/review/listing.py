@@ -1,5 +1,6 @@
 """The review queue: pages whose masks a reader or the machine has doubts of, and those that no one has checked."""
 
+from django.utils.translation import gettext_lazy as _
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +10,7 @@ from indexer.models import Mask, MaskReport
 from portal.review.guard import for_staff
 from search.models import Page
 
-_TITLES = {"reported": "Reported", "doubtful": "Doubtful", "unchecked": "Not checked"}
+_TITLES = {"reported": _("Reported"), "doubtful": _("Doubtful"), "unchecked": _("Not checked")}
 
 
 def waiting() -> dict[str, Q]:

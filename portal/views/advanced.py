@@ -1,5 +1,6 @@
 """The advanced form. It only writes a query, so its results have the same addresses as any others."""
 
+from django.utils.translation import gettext as _
 import re
 
 from django.http import HttpRequest, HttpResponse
@@ -24,7 +25,7 @@ def form(request: HttpRequest) -> HttpResponse:
     try:
         text = _written(asked)
         parsing.parse(text)
-        _ = asked.filters
+        asked.filters  # noqa: B018 - it refuses a wrong period
     except QueryError as error:
         return render_page(request, "advanced.html", {**context, "problem": error}, status=400)
     kept = {name: asked.get(name) for name in ("periodFrom", "periodTo", "exact", "sort") if asked.get(name)}
@@ -51,9 +52,10 @@ def _written(asked: Asked) -> str:
     if phrase:
         parts.append(f'"{phrase}"')
     if near:
-        parts.append(f'"{near}"~{asked.number("distance", "Choose how near the words must be.", 0, 99) or 5}')
+        distance = asked.number("distance", _("Choose how near the words must be."), 0, 99)
+        parts.append(f'"{near}"~{distance or 5}')
     if words("any"):
         parts.append(f"({' OR '.join(words('any'))})")
     if not parts:
-        raise QueryError("Fill in a name, or some words that must be on the page.")
+        raise QueryError(_("Fill in a name, or some words that must be on the page."))
     return " ".join([*parts, *(f"-{word}" for word in words("none"))])

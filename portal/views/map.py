@@ -1,5 +1,6 @@
 """The map of a search. The page holds the list of places; its script asks the API for the pins in view."""
 
+from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.conf import settings
@@ -20,6 +21,24 @@ _KEPT = sorted({*MARKING, *NARROWING} - {"s", "on", "off", "periodFrom", "period
 _NORDIC = Area(4, 54, 31, 70)
 _SHARE_IN_SIGHT = 0.9
 _NEAR = 9  # degrees
+_WORDING = {
+    "page": _("%(n)s page"),
+    "pages": _("%(n)s pages"),
+    "other": _("%(name)s and %(n)s more place"),
+    "others": _("%(name)s and %(n)s more places"),
+    "place": _("%(n)s place in view."),
+    "places": _("%(n)s places in view."),
+    "countless": _("More than %(n)s places in view."),
+    "listed": _("These are the %(n)s on most pages; zoom in for more."),
+    "none": _("No place in view has a pin. Zoom out, or try other words or years."),
+    "partial": _("The search took too long, so some may be missing."),
+    "failed": _("The places could not be fetched. Move the map to try again."),
+    "outlines": _("Outlines: Natural Earth"),
+    "contributors": _("OpenStreetMap contributors"),
+    "in": _("Zoom in"),
+    "out": _("Zoom out"),
+    "close": _("Close"),
+}
 
 
 def show(request: HttpRequest) -> HttpResponse:
@@ -45,6 +64,7 @@ def _places(asked: Asked, at: Place | None) -> dict[str, Any]:
         "setup": {
             "query": narrowing.query(asked),
             "pins": asked.pins,
+            "wording": _WORDING,
             "tiles": settings.MAP_TILES,
             "attribution": settings.MAP_ATTRIBUTION,
             "at": at and {"id": at.id, "name": at.name, "lat": at.lat, "lon": at.lon},

@@ -1,5 +1,6 @@
 """One name: its spellings, its mentions, its years, and the names that stand on the same pages."""
 
+from django.utils.translation import gettext_lazy as _
 import math
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,6 +16,16 @@ from search.retrieval import DEEPEST_RESULT
 
 _PAGE_SIZE = 10
 _MOST_SPELLINGS = 30
+_TYPES = {
+    "person": _("Person"),
+    "place": _("Place"),
+    "organisation": _("Organisation"),
+    "holding": _("Holding number"),
+    "date": _("Date"),
+    "event": _("Event"),
+    "work": _("Work"),
+    "product": _("Product"),
+}
 
 
 def show(request: HttpRequest, name_id: int) -> HttpResponse:
@@ -33,6 +44,7 @@ def show(request: HttpRequest, name_id: int) -> HttpResponse:
     context = {
         "name": name,
         "id": own,
+        "type": _TYPES[name.type],
         "found": found,
         "source_count": counted.sources,
         "spellings": names.spellings(reader, name_id, _MOST_SPELLINGS),

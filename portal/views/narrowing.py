@@ -1,9 +1,11 @@
 """The controls beside a list of results. Each is a link to the same search with one thing changed."""
 
+from django.utils.translation import gettext_lazy as _, gettext
 from collections import Counter
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from django_stubs_ext import StrOrPromise
 from django.urls import reverse
 from django.utils.http import urlencode
 
@@ -13,8 +15,8 @@ from search.facets import OF_NAMES, Facets
 from search.models import Place, language_name
 from search.offers import Spelling
 
-_FACETS = {"archive": "Archive", "kind": "Kind", "place": "Place of the source", "language": "Language"}
-_ORDERS = {"": "Best match", "date": "Oldest", "newest": "Newest", "source": "Source order"}
+_FACETS = {"archive": _("Archive"), "kind": _("Kind"), "place": _("Place of the source"), "language": _("Language")}
+_ORDERS = {"": _("Best match"), "date": _("Oldest"), "newest": _("Newest"), "source": _("Source order")}
 _SPELLINGS_IN_SIGHT = 8
 _MOST_BARS = 30
 _STRIP_PARTS = 60
@@ -42,7 +44,7 @@ def query(asked: Asked, **changes: str | int | None) -> str:
 
 def orders(asked: Asked) -> list[Link]:
     chosen = asked.get("sort").removeprefix("relevance")
-    return [Link(label, address(asked, sort=order), is_on=order == chosen) for order, label in _ORDERS.items()]
+    return [Link(str(label), address(asked, sort=order), is_on=order == chosen) for order, label in _ORDERS.items()]
 
 
 def spellings(asked: Asked, found: list[Spelling]) -> list[dict[str, Any]]:
@@ -86,12 +88,12 @@ def decades(asked: Asked, facets: Facets) -> list[Link]:
     ]
 
 
-def groups(asked: Asked, facets: Facets) -> list[tuple[str, list[Link]]]:
+def groups(asked: Asked, facets: Facets) -> list[tuple[StrOrPromise, list[Link]]]:
     listed = []
     for name, title in _FACETS.items():
         values = [one for one in facets.values[name] if one.value != asked.get(name)]
         if values:
-            title = "Series" if name == "archive" and asked.collection else title
+            title = gettext("Series") if name == "archive" and asked.collection else title
             listed.append((title, [Link(one.label, address(asked, **{name: one.value}), one.pages) for one in values]))
     for name, title in OF_NAMES.items():
         if values := [one for one in facets.values[name] if one.value not in asked.names][:_NAMES_IN_SIGHT]:
@@ -111,17 +113,17 @@ def chosen(asked: Asked) -> list[Link]:
     links = [Link(label, address(asked, **{name: None})) for name, label in labels.items() if label]
     known = names.describe(asked.reader, [int(name, 16) for name in asked.names])
     for name in asked.names:
-        label = known[int(name, 16)].label if int(name, 16) in known else "A name that is not here"
+        label = known[int(name, 16)].label if int(name, 16) in known else gettext("A name that is not here")
         links.append(Link(label, address(asked, name=",".join(other for other in asked.names if other != name))))
     places = Place.objects.in_bulk(asked.pins)
     for pin in asked.pins:
-        label = f"At {places[pin].name if pin in places else 'a place that is not here'}"
+        label = gettext("At %(place)s") % {"place": places[pin].name} if pin in places else gettext("A place that is not here")
         links.append(Link(label, address(asked, pin=",".join(str(other) for other in asked.pins if other != pin))))
     if asked.get("area"):
-        links.append(Link("An area of the map", address(asked, area=None)))
+        links.append(Link(gettext("An area of the map"), address(asked, area=None)))
     years = [asked.get(name) for name in ("periodFrom", "periodTo")]
     if asked.is_on("undated"):
-        links.append(Link("Undated sources", address(asked, undated=None)))
+        links.append(Link(gettext("Undated sources"), address(asked, undated=None)))
     elif any(years):
         links.append(Link("–".join(years), address(asked, periodFrom=None, periodTo=None)))
     return links
@@ -139,7 +141,8 @@ def strip(asked: Asked) -> list[Link]:
     marking = {name: asked.get(name) for name in (*MARKING, "source") if asked.get(name)}
     links = [Link("", "")] * parts
     for part, pages in counts.items():
-        label = f"Page {firsts[part]}" if pages == 1 else f"{pages} pages from {firsts[part]} to {lasts[part]}"
+        wording = gettext("Page %(number)s") if pages == 1 else gettext("%(count)s pages from %(number)s to %(last)s")
+        label = wording % {"count": pages, "number": firsts[part], "last": lasts[part]}
         url = reverse("page", args=[source.slug, firsts[part]], query=marking)
         links[part] = Link(label, url, pages, share=round(100 * pages / max(counts.values())))
     return links

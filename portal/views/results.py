@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import urlencode
 
 from portal.asking import NARROWING, Asked
-from portal.sample.searches import SEARCHES
+from portal import examples
+from portal.branding.looks import branding_of
 from portal.views import listing, narrowing, sharing, sources
 from portal.views.rendering import render_page
 from search.gate import Reader, reader_of
@@ -31,10 +32,9 @@ def search(request: HttpRequest) -> HttpResponse:
     context = _form(asked)
     if not asked.is_search:
         newest = list(reader.sources().order_by("-id")[:_NEWEST_SHOWN])[::-1]
-        present = set(reader.sources().filter(slug__in=[one.slug for one in SEARCHES]).values_list("slug", flat=True))
         context |= {
             "cards": sources.cards(reader, newest),
-            "examples": [one for one in SEARCHES if one.slug in present],
+            "examples": examples.for_the_front_page(reader, branding_of(request)),
         }
         return render_page(request, "home.html", {**context, "coverage": _coverage(reader)})
     try:

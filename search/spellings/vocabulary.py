@@ -1,5 +1,6 @@
 """Looks up the forms that the archive's pages have. They are candidates only, and are never shown as they come."""
 
+from django.utils.translation import gettext as _
 from collections.abc import Sequence
 
 from django.db import OperationalError, transaction
@@ -98,6 +99,6 @@ def _scan(condition: str, parameters: Sequence[object], reader: Reader, most: in
     except OperationalError as error:
         if isinstance(error.__cause__, QueryCanceled):
             raise QueryError(
-                "Looking for words like that took too long. Give the first letters of the word."
+                _("Looking for words like that took too long. Give the first letters of the word.")
             ) from error
         raise

@@ -1,0 +1,1 @@
+"""What an archive makes its own: its name, logo, colour and help pages."""

@@ -1,13 +1,13 @@
 """The parameters of a search, as the result page and the API both take them."""
 
-from django.utils.translation import gettext_noop
-from django.utils.translation import gettext as _
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.utils.functional import cached_property
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from search import facets, folding, naming, offers, parsing, pins, results, searching
 from search.facets import Facets

@@ -1,6 +1,5 @@
 """What every answer says to browsers and caches, and what is answered while a service is away."""
 
-from django.utils.translation import gettext as _
 import logging
 from collections.abc import Callable
 
@@ -8,6 +7,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.cache import patch_vary_headers
+from django.utils.translation import gettext as _
 from opensearchpy import OpenSearchException
 
 from iiif.views.common import CORS

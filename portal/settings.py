@@ -70,7 +70,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]
@@ -95,7 +95,15 @@ CELERY_BROKER_URL = shared.VALKEY.url()
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "indexer.tasks.drain", "schedule": 3, "options": {"expires": 3}}}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in {
+        "indexer.tasks.drain": 3,
+        "portal.downloads.tasks.make": 2,
+        "portal.downloads.tasks.tidy": 600,
+        "portal.notebook.tasks.alert": 60,
+    }.items()
+}
 
 AUTH_USER_MODEL = "portal.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,10 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path
-
 from django.utils.functional import lazy
-from portal.branding import looks
+
 from iiif import urls as iiif_urls
 from portal.api.routes import api
+from portal.branding import looks
 from portal.languages import choosing
 from portal.views import advanced, crawling, health, map, name, page, results, sources
 

@@ -23,6 +23,9 @@ class Lock(IntEnum):
     HOST = 7
     UPLOAD = 8
     VOCABULARY = 9
+    ALERTS = 10
+    DOWNLOAD = 11
+    DOWNLOAD_LANE = 12
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The one access gate. Searches, rows and images all ask PostgreSQL, now, which rules a reader passes."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from django.conf import settings
@@ -105,7 +105,11 @@ def is_identified(request: HttpRequest) -> bool:
 
 def reader_of(request: HttpRequest) -> Reader:
     # With no one to look up, the answer stays the same for all.
-    if not is_identified(request) or not request.user.is_authenticated:
+    return reader_for(request.user) if is_identified(request) else PUBLIC
+
+
+def reader_for(user: Any) -> Reader:
+    """With the rights that the account has now. No account, or one that is switched off, has the public's."""
+    if not (user and user.is_active):
         return PUBLIC
-    user = request.user
     return Reader(user.is_member, user.is_staff, tuple(user.groups.order_by("id").values_list("id", flat=True)))

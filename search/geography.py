@@ -1,9 +1,10 @@
 """Areas of the map, and how a pin is written in the index so that those in an area can be picked out."""
 
-from django.utils.translation import gettext as _
 import math
 from itertools import product
 from typing import NamedTuple
+
+from django.utils.translation import gettext as _
 
 from search.query import QueryError
 from search.transcript import Pin

@@ -1,8 +1,8 @@
 """When two mentions are of the same name, and the tokens by which they are found."""
 
-from django.utils.translation import gettext_lazy as _
 from functools import lru_cache
 
+from django.utils.translation import gettext_lazy as _
 from xxhash import xxh3_64_intdigest
 
 from search import folding

@@ -1,9 +1,10 @@
 """Parses what a reader typed into a query."""
 
-from django.utils.translation import gettext as _
 import re
 from contextlib import suppress
 from itertools import product
+
+from django.utils.translation import gettext as _
 
 from search import folding, naming, persons
 from search.query import (

@@ -1,6 +1,7 @@
 """The search for a person: person(Ole, Monsen, Haugen)."""
 
 from django.utils.translation import gettext as _
+
 from search.query import MOST_NEAR_WORDS, All, Condition, HasTable, Near, Node, OneOf, Phrase, Query, QueryError, Word
 from search.spellings import keys, names, patronymics
 

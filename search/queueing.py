@@ -1,6 +1,5 @@
 """Heavy searches take turns, so that they leave a web process's other threads, and the services, to ordinary ones."""
 
-from django.utils.translation import gettext as _
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from threading import BoundedSemaphore, Lock

@@ -1,7 +1,8 @@
 """A whole search: OpenSearch says which pages, and their rows say where."""
 
-from django.utils.translation import gettext as _
 from typing import NamedTuple
+
+from django.utils.translation import gettext as _
 
 from search import queueing, rows
 from search.gate import Gate, Reader

@@ -1,9 +1,10 @@
 """Asks OpenSearch which pages match."""
 
-from django.utils.translation import gettext as _
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
 
 from search import compiling, engine, index
 from search.compiling import Clause

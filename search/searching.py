@@ -1,12 +1,12 @@
 """A query together with the forms that each of its words may take in this archive."""
 
-from django.utils.translation import gettext as _
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from math import factorial
 from typing import NamedTuple, Self
 
 from django.utils.functional import cached_property
+from django.utils.translation import gettext as _
 
 from search.gate import Reader
 from search.query import All, Forms, Near, Query, QueryError, Word, leaves, share_forms, words_of

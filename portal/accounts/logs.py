@@ -1,7 +1,7 @@
 import logging
 import re
 
-_RESET_LINK = re.compile(r"(/account/reset/)[\w-]+/[\w-]+")
+_RESET_LINK = re.compile(r"(/account/reset/|/notebook/(?:feed|confirm|unsubscribe)/)[\w:/-]+")
 
 
 class WithoutResetLinks(logging.Formatter):

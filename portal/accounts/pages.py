@@ -1,22 +1,25 @@
 """What the pages with an account form have in common."""
 
-from django.utils.translation import gettext_lazy as _
 from collections.abc import Mapping
-from django_stubs_ext import StrOrPromise
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import SetPasswordMixin
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
 from django.views.generic import FormView
+from django_stubs_ext import StrOrPromise
 
 PASSWORD_ADVICE = _("At least 8 characters. Three or four words make a good one.")
 _THROTTLED = "throttled"
+Wording = Mapping[str, tuple[StrOrPromise, StrOrPromise]]
 
 
 def too_many(minutes: int) -> forms.ValidationError:
-    return forms.ValidationError(_("There have been too many tries. Wait %(minutes)s minutes, and try again."), _THROTTLED, {"minutes": minutes})
+    return forms.ValidationError(
+        _("There have been too many tries. Wait %(minutes)s minutes, and try again."), _THROTTLED, {"minutes": minutes}
+    )
 
 
 class AdvisesOnFirstField(SetPasswordMixin):  # type: ignore[type-arg]  # Generic in the stubs only.
@@ -27,7 +30,7 @@ class AdvisesOnFirstField(SetPasswordMixin):  # type: ignore[type-arg]  # Generi
 
 
 class FormPage(FormView[Any]):
-    wording: Mapping[str, tuple[StrOrPromise, StrOrPromise]] = {}
+    wording: Wording = {}
     """A label and a hint for each field, in plainer words than Django's."""
 
     def get_form(self, form_class: Any = None) -> Any:

@@ -1,7 +1,5 @@
 """Changing a password, and getting a new one by mail."""
 
-from django.utils.translation import get_language, override
-from django.utils.translation import gettext_lazy as _
 from threading import Thread
 from typing import Any
 
@@ -12,14 +10,19 @@ from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm, Set
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.utils.translation import get_language, override
+from django.utils.translation import gettext_lazy as _
 
-from portal.branding.looks import branding_of
-from portal.accounts.pages import PASSWORD_ADVICE, AdvisesOnFirstField, FormPage
+from portal.accounts.pages import PASSWORD_ADVICE, AdvisesOnFirstField, FormPage, Wording
 from portal.accounts.signing_in import remember_browser
 from portal.accounts.throttling import Limit, admit
+from portal.branding.looks import branding_of
 
 _HOUR = 3600
-_NEW_PASSWORD = {"new_password1": (_("New password"), PASSWORD_ADVICE), "new_password2": (_("The new password again"), "")}
+_NEW_PASSWORD: Wording = {
+    "new_password1": (_("New password"), PASSWORD_ADVICE),
+    "new_password2": (_("The new password again"), ""),
+}
 
 
 class _ChangeForm(AdvisesOnFirstField, PasswordChangeForm):

@@ -1,15 +1,16 @@
 """Lets readers make their own accounts, where the operator allows it."""
 
-from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm, UsernameField
+from django.contrib.auth.views import RedirectURLMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from portal.accounts.pages import PASSWORD_ADVICE, AdvisesOnFirstField, FormPage
@@ -27,7 +28,8 @@ class _RegistrationForm(AdvisesOnFirstField, UserCreationForm[User]):
 
 
 @method_decorator(sensitive_post_parameters(), name="dispatch")
-class Register(FormPage):
+class Register(RedirectURLMixin, FormPage):
+    next_page = "account"
     template_name = "accounts/register.html"
     form_class = _RegistrationForm
     wording = {
@@ -55,7 +57,8 @@ class Register(FormPage):
         form.instance.is_member = settings.REGISTRATION == "members"
         user = form.save()
         login(self.request, user)
-        messages.success(self.request, _("Your account is made, and you are signed in."))
-        response = redirect("account")
+        if not self.get_redirect_url():
+            messages.success(self.request, _("Your account is made, and you are signed in."))
+        response = redirect(self.get_success_url())
         remember_browser(response, user.username)
         return response

@@ -1,6 +1,5 @@
 """Signing in and out. Guesses are limited in a way that a stranger cannot turn against an account's owner."""
 
-from django.utils.translation import gettext_lazy as _
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
 
 from portal.accounts.pages import FormPage, too_many
 from portal.accounts.throttling import Limit

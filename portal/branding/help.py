@@ -37,5 +37,7 @@ def _pages(request: HttpRequest) -> list[HelpPage]:
     """Each in the reader's language, or else in the archive's, or else as it was first written."""
     own, archives = get_language(), branding_of(request).language
     translations = groupby(HelpPage.objects.defer("text").order_by("slug"), key=lambda page: page.slug)
-    chosen = (min(all, key=lambda one: (one.language != own, one.language != archives, one.id)) for _, all in translations)
+    chosen = (
+        min(all, key=lambda one: (one.language != own, one.language != archives, one.id)) for _, all in translations
+    )
     return sorted(chosen, key=lambda page: page.position)

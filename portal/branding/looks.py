@@ -1,6 +1,5 @@
 """The archive's name, logo and colour, as pages get them."""
 
-from functools import lru_cache
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse

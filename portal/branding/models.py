@@ -58,7 +58,9 @@ class HelpPage(models.Model):
     text = models.TextField(
         _("text"),
         max_length=100_000,
-        help_text=_("In Markdown: ## A heading, - a list, **bold**, [a link](https://example.org/). Anyone can read it."),
+        help_text=_(
+            "In Markdown: ## A heading, - a list, **bold**, [a link](https://example.org/). Anyone can read it."
+        ),
     )
     position = models.SmallIntegerField(_("position"), default=0, help_text=_("The lowest is listed first."))
 

@@ -1,7 +1,5 @@
 """One page's masks, for staff to draw, move and lift."""
 
-from django.utils.translation import ngettext
-from django.utils.translation import gettext as _
 from typing import Any
 
 from django import forms
@@ -9,6 +7,8 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from xxhash import xxh3_64_hexdigest
 
 from iiif import image, image_request
@@ -18,7 +18,6 @@ from indexer.masking import keeping
 from indexer.masking.acts import Editor, Stale
 from indexer.masking.fitting import Fitting
 from indexer.models import Mask, MaskAct
-from indexer.report import counted
 from portal.review import listing
 from portal.review.guard import for_staff
 from portal.views import transcription
@@ -57,7 +56,9 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
         try:
             return _act(request, editor) or redirect(request.get_full_path())
         except Stale:
-            messages.error(request, _("The page has changed since it was shown, so nothing was done. Look at it again."))
+            messages.error(
+                request, _("The page has changed since it was shown, so nothing was done. Look at it again.")
+            )
             return redirect(request.get_full_path())
     transcript = page.text.transcript
     if is_original := request.GET.get("original") == "1":
@@ -114,15 +115,25 @@ def _act(request: HttpRequest, editor: Editor) -> HttpResponse | None:
         case "box":
             messages.error(request, _("Drag over the scan, or give all four numbers of a box on the page."))
         case "words" if places := editor.hide_words(given["words"]):
-            messages.success(request, ngettext("The words are hidden in %(n)s place.", "The words are hidden in %(n)s places.", places) % {"n": places})
+            messages.success(
+                request,
+                ngettext("The words are hidden in %(n)s place.", "The words are hidden in %(n)s places.", places)
+                % {"n": places},
+            )
         case "words":
-            messages.error(request, _("Those words do not stand together on this page. Write them as the text has them."))
+            messages.error(
+                request, _("Those words do not stand together on this page. Write them as the text has them.")
+            )
         case "lift" | "restore":
             editor.lift(given["mask"] or 0, is_lifted=given["act"] == "lift")
             messages.success(request, _("The mask is lifted.") if given["act"] == "lift" else _("The mask is back."))
         case "check":
             editor.check(given["last_report"] or 0)
-            messages.success(request, _("Page %(number)s of %(title)s is checked.") % {"number": editor.page.number, "title": editor.page.source})
+            messages.success(
+                request,
+                _("Page %(number)s of %(title)s is checked.")
+                % {"number": editor.page.number, "title": editor.page.source},
+            )
             return redirect("review-page", later) if (later := listing.next_page()) else redirect("review")
     return None
 

@@ -1,6 +1,5 @@
 """Lets staff confirm, change or reject what a name is linked to, once for a whole source."""
 
-from django.utils.translation import gettext as _
 from typing import Any
 
 from django.contrib import messages
@@ -10,6 +9,7 @@ from django.db.models import Exists, Max, Min, OuterRef, QuerySet, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from indexer.gazetteer import lookup
 from indexer.mentions.asking import relink

@@ -1,10 +1,10 @@
 """The review queue: pages whose masks a reader or the machine has doubts of, and those that no one has checked."""
 
-from django.utils.translation import gettext_lazy as _
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
 
 from indexer.models import Mask, MaskReport
 from portal.review.guard import for_staff

@@ -1,11 +1,11 @@
 """The advanced form. It only writes a query, so its results have the same addresses as any others."""
 
-from django.utils.translation import gettext as _
 import re
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
 from portal.asking import Asked
 from portal.views.rendering import render_page

@@ -1,11 +1,11 @@
 """The map of a search. The page holds the list of places; its script asks the API for the pins in view."""
 
-from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
 
 from indexer.gazetteer import lookup
 from portal.asking import MARKING, NARROWING, Asked

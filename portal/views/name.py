@@ -1,9 +1,9 @@
 """One name: its spellings, its mentions, its years, and the names that stand on the same pages."""
 
-from django.utils.translation import gettext_lazy as _
 import math
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
 
 from portal.asking import Asked
 from portal.views import listing, narrowing

@@ -1,13 +1,14 @@
 """The controls beside a list of results. Each is a link to the same search with one thing changed."""
 
-from django.utils.translation import gettext_lazy as _, gettext
 from collections import Counter
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django_stubs_ext import StrOrPromise
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from portal.asking import MARKING, Asked
 from search import names, results
@@ -89,11 +90,11 @@ def decades(asked: Asked, facets: Facets) -> list[Link]:
 
 
 def groups(asked: Asked, facets: Facets) -> list[tuple[StrOrPromise, list[Link]]]:
-    listed = []
+    listed: list[tuple[StrOrPromise, list[Link]]] = []
     for name, title in _FACETS.items():
         values = [one for one in facets.values[name] if one.value != asked.get(name)]
         if values:
-            title = gettext("Series") if name == "archive" and asked.collection else title
+            title = _("Series") if name == "archive" and asked.collection else title
             listed.append((title, [Link(one.label, address(asked, **{name: one.value}), one.pages) for one in values]))
     for name, title in OF_NAMES.items():
         if values := [one for one in facets.values[name] if one.value not in asked.names][:_NAMES_IN_SIGHT]:
@@ -117,7 +118,11 @@ def chosen(asked: Asked) -> list[Link]:
         links.append(Link(label, address(asked, name=",".join(other for other in asked.names if other != name))))
     places = Place.objects.in_bulk(asked.pins)
     for pin in asked.pins:
-        label = gettext("At %(place)s") % {"place": places[pin].name} if pin in places else gettext("A place that is not here")
+        label = (
+            gettext("At %(place)s") % {"place": places[pin].name}
+            if pin in places
+            else gettext("A place that is not here")
+        )
         links.append(Link(label, address(asked, pin=",".join(str(other) for other in asked.pins if other != pin))))
     if asked.get("area"):
         links.append(Link(gettext("An area of the map"), address(asked, area=None)))

@@ -20,4 +20,4 @@ def names(transcript: Transcript) -> list[tuple[str, list[Listed]]]:
         by_name.setdefault(one.name, []).append(one)
     listed = [Listed(public_id(name), own[0], len(own)) for name, own in by_name.items()]
     groups = ((title, [one for one in listed if one.first.type == type]) for type, title in naming.TYPES.items())
-    return [(title, own) for title, own in groups if own]
+    return [(str(title), own) for title, own in groups if own]

@@ -7,8 +7,8 @@ from django.db.models import Count, Max, Min, Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import urlencode
 
-from portal.asking import NARROWING, Asked
 from portal import examples
+from portal.asking import NARROWING, Asked
 from portal.branding.looks import branding_of
 from portal.views import listing, narrowing, sharing, sources
 from portal.views.rendering import render_page

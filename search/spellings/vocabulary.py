@@ -1,9 +1,9 @@
 """Looks up the forms that the archive's pages have. They are candidates only, and are never shown as they come."""
 
-from django.utils.translation import gettext as _
 from collections.abc import Sequence
 
 from django.db import OperationalError, transaction
+from django.utils.translation import gettext as _
 from psycopg.errors import QueryCanceled
 
 from search import database, queueing

@@ -45,7 +45,7 @@ def term(pin: Pin) -> str:
 
 
 def pin_of(term: str) -> Pin:
-    _, place_id, lat, lon, name = term.split(" ", 4)
+    place_id, lat, lon, name = term.split(" ", 4)[1:]
     return Pin(int(place_id), name, float(lat), float(lon))
 
 

@@ -182,7 +182,7 @@ def _cut(typed: str) -> list[Word]:
     for word in words:
         if word.is_pattern and (edits is not None or len(word.form.replace("*", "").replace("?", "")) < 2):
             complaint = _("“%(word)s” is too vague. Beside * and ?, give at least two letters, and no ~.")
-        raise QueryError(complaint % {"word": typed})
+            raise QueryError(complaint % {"word": typed})
     return words
 
 

@@ -21,6 +21,7 @@ from search.models.corpus import (
 )
 from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
 from search.models.mentions import Mention
+from search.models.registers import RegisterRow, TableLayout, TablePage
 
 __all__ = [
     "PUBLIC_ID",
@@ -39,8 +40,11 @@ __all__ = [
     "Page",
     "Place",
     "PlaceName",
+    "RegisterRow",
     "Source",
     "Spelling",
+    "TableLayout",
+    "TablePage",
     "Text",
     "Work",
     "language_name",

@@ -261,6 +261,7 @@ class Work(models.Model):
 
     class Stage(models.IntegerChoices):
         INDEX = 1
+        REGISTER = 6  # Stages are done in this order, and this one is quick.
         PYRAMID = 2
         ALIGN = 3
         LINK = 4

@@ -1,0 +1,1 @@
+"""Makes a source’s name register from its served text."""

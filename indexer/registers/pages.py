@@ -1,0 +1,145 @@
+"""Reads one page of a source, from what the page before has left it. It writes nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+
+from indexer.registers import fitting, grids, headings
+from indexer.registers.dating import Calendar, Known, Period
+from indexer.registers.fitting import Match
+from indexer.registers.grids import Grid
+from indexer.registers.rows import Carry, RowReader
+from search.models import Page, TableLayout, TablePage
+from search.registers import columns
+from search.registers.entries import Entry
+
+Fit = TablePage.Fit
+
+
+class Handover(msgspec.Struct, array_like=True):
+    carry: Carry = msgspec.field(default_factory=Carry)
+    closed_by: int | None = None
+    """The rule of the page that it comes from, unless that is public."""
+    is_begun: bool = False
+    """Some table has gone before, so the period's first year may be over."""
+    right_half: int | None = None
+    """The next page, where that has been read with this one."""
+
+
+class Reading(NamedTuple):
+    fit: Fit
+    entries: list[Entry]
+    handover: Handover
+
+
+@dataclass
+class Sheet:
+    """A page with its tables, and what staff have said of it."""
+
+    page: Page
+    said: TablePage
+    layout: TableLayout
+
+    @cached_property
+    def columns(self) -> list[columns.Column]:
+        return columns.parse(self.layout.columns)
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        found = grids.of_page(self.page.id, self.page.text.transcript, is_spread=self.layout.is_spread)
+        return [rest for grid in found if (rest := {n: row for n, row in grid.items() if n >= self.layout.heading_rows})]
+
+    @cached_property
+    def is_overridden(self) -> bool:
+        """What was said of other tables than a reload has brought does not hold."""
+        tables = self.said.tables or []
+        is_known = all(target is None or target < len(self.columns) for targets in tables for target in targets)
+        return bool(tables) and is_known and list(map(len, tables)) == list(map(grids.width, self.grids))
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        if self.is_overridden:
+            return [Match(targets, True) for targets in self.said.tables or []]
+        return [fitting.match(grid, self.page.width, self.columns) for grid in self.grids]
+
+    @property
+    def closed_by(self) -> int | None:
+        return None if self.page.rule.is_public else self.page.rule_id
+
+    @property
+    def period(self) -> Period | None:
+        dated = self.page if self.page.year_from else self.page.source
+        return Period(dated.year_from, dated.year_to) if dated.year_from and dated.year_to else None
+
+
+def read(sheet: Sheet, before: Handover, following: Callable[[], Sheet | None]) -> Reading:
+    """Nothing passes from a closed page to one that others may see. `before` is used up."""
+    carry = before.carry if before.closed_by in (None, sheet.closed_by) else Carry()
+    if before.right_half == sheet.page.id:
+        return Reading(Fit.RIGHT_HALF, [], Handover(carry, sheet.closed_by, True))
+    if sheet.said.is_left_out:
+        return Reading(Fit.LEFT_OUT, [], Handover(Carry(), sheet.closed_by, before.is_begun))
+    _set_the_year(sheet, carry, is_first=not before.is_begun)
+    reader = RowReader(sheet.columns, sheet.period, carry, fills_dates=sheet.layout.fills_dates)
+    titles, entries, right_half = _titles(sheet), [], None
+    fit = Fit.OVERRIDDEN if sheet.is_overridden else Fit.FITS if sheet.grids else Fit.NO_TABLE
+    for grid, match in zip(sheet.grids, sheet.matches, strict=True):
+        first_line = min(slot.line for row in grid.values() for slot in row.values())
+        while titles and titles[0][0] < first_line:
+            reader.note_time(titles.pop(0)[1], None, sheet.page.id)
+        if sheet.is_overridden and all(target is None for target in match.targets):
+            continue
+        if not (match.is_trusted and fitting.has_names(match.targets, sheet.columns)):
+            fit, reader.carry = Fit.MISFIT, Carry()  # What a mark below it stands for is not known.
+            continue
+        fit = Fit.MATCHED if fit == Fit.FITS and not match.is_plain else fit
+        table = grids.moved(grid, match.targets)
+        if len(sheet.grids) == 1 and (whole := _with_right_half(sheet, table, following)):
+            fit, (table, right_half) = Fit.LEFT_HALF, whole
+        entries += filter(None, map(reader.read, table.values()))
+    for _, year in titles if not sheet.grids else ():
+        reader.note_time(year, None, sheet.page.id)
+    is_begun = before.is_begun or bool(sheet.grids)
+    return Reading(fit, entries, Handover(reader.carry, sheet.closed_by, is_begun, right_half))
+
+
+def _set_the_year(sheet: Sheet, carry: Carry, *, is_first: bool) -> None:
+    period, year = sheet.period, carry.calendar.year
+    if sheet.said.year:
+        carry.calendar.turn_to(sheet.said.year, None, frozenset())
+    elif period and year and sheet.page.year_from and not period.first <= year.number <= period.last:
+        carry.calendar = Calendar(Known(period.first))
+    elif period and not year and (is_first or sheet.page.year_from or period.first == period.last):
+        carry.calendar.year = Known(period.first)
+
+
+def _titles(sheet: Sheet) -> list[tuple[int, int]]:
+    """The years that stand outside the tables or in their heading rows, each after the number of its line."""
+    if sheet.said.year:
+        return []
+    transcript = sheet.page.text.transcript
+    cells = transcript.details.cells
+    inside = {cells[slot.line] for grid in sheet.grids for row in grid.values() for slot in row.values() if slot.line in cells}
+    lines = [(line, text) for line, text in enumerate(transcript.lines) if cells.get(line) not in inside]
+    titles = [(line, year) for line, text in lines if (year := headings.year_in_title(text))]
+    # Files often list a page's heading after its table.
+    is_on_top = len(titles) == 1 and (box := transcript.line_box(titles[0][0])) and box[1] < 0.15 * sheet.page.height
+    return [(-1, titles[0][1])] if is_on_top else titles
+
+
+def _with_right_half(sheet: Sheet, table: Grid, following: Callable[[], Sheet | None]) -> tuple[Grid, int] | None:
+    """The next page goes on with these rows if it has only columns that lie to their right."""
+    last = grids.width(table) - 1
+    if not any(column.role for column in sheet.columns[last + 1 :]) or not (right := following()):
+        return None
+    if right.said.is_left_out or right.closed_by not in (None, sheet.closed_by) or len(right.grids) != 1:
+        return None
+    [match] = right.matches
+    half = grids.moved(right.grids[0], match.targets)
+    first = min((min(row) for row in half.values() if row), default=-1)
+    if not match.is_trusted or first <= last or fitting.has_names(match.targets, sheet.columns):
+        return None
+    return (whole, right.page.id) if (whole := grids.joined(table, half)) else None

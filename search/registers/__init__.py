@@ -1,0 +1,1 @@
+"""Name registers: the rows of sources, by what their columns hold."""

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+from indexer.registers import following
 from indexer.serving import Served
 from search.models import Mention, Text
 
 
 def write(page_id: int, served: Served) -> None:
+    following.before_writing(page_id, served.stored.packed)
     Text.objects.filter(page=page_id).update(**served.stored._asdict())
     Mention.objects.filter(page=page_id).delete()
     counts = Counter(

@@ -13,6 +13,7 @@ from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions import reading, settling
 from indexer.models import Unmasked
+from indexer.registers import building
 from indexer.serving import serve
 from indexer.work import queue
 from search import changes, index, packing, tokens
@@ -133,6 +134,7 @@ def _analyse(versions: dict[int, int]) -> dict[int, str]:
 
 _STAGES: dict[Work.Stage, Callable[[dict[int, int]], dict[int, str]]] = {
     Work.Stage.INDEX: _index,
+    Work.Stage.REGISTER: building.build,
     Work.Stage.PYRAMID: _make_pyramid,
     Work.Stage.ALIGN: _align,
     Work.Stage.LINK: _link,

@@ -12,6 +12,7 @@ from search import database
 from search.database import Lock
 from search.gate import PUBLIC
 from search.models import Change, Page, Source
+from search.registers import asking
 
 _TICK = timedelta(microseconds=1)
 
@@ -26,6 +27,7 @@ def record_on(page: Page) -> None:
 
 def _date(source: Source) -> None:
     Source.objects.filter(id=source.id).update(changed=Greatest(Now(), F("changed") + _TICK))
+    asking.refresh(source.id)
 
 
 def record(source: Source, *, is_removed: bool = False) -> None:

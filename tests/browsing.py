@@ -12,8 +12,12 @@ from portal.services import downloads
 
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 360, "height": 740}
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-_VIOLATIONS = """async (tags) => (await axe.run({ runOnly: tags, resultTypes: ["violations"] })).violations
-    .flatMap((one) => one.nodes.map((node) => `${one.id}: ${node.html.slice(0, 160)} ${node.failureSummary}`))"""
+_VIOLATIONS = """async (tags) => {
+    await new Promise(requestAnimationFrame);
+    for (const one of document.getAnimations()) if (one instanceof CSSTransition) one.finish();
+    const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)).join("\\n");
+}"""
 
 
 class _Quiet(WSGIRequestHandler):
@@ -52,10 +56,10 @@ def audit(tab):
     if not tab.evaluate("'axe' in window"):
         tab.evaluate(_axe())
     viewport = tab.viewport_size
-    assert tab.evaluate(_VIOLATIONS, _WCAG) == [], tab.url
+    assert tab.evaluate(_VIOLATIONS, _WCAG) == "", tab.url
     tab.emulate_media(color_scheme="dark")
     tab.set_viewport_size(PHONE)
-    assert tab.evaluate(_VIOLATIONS, _WCAG) == [], f"{tab.url}, dark on a phone"
+    assert tab.evaluate(_VIOLATIONS, _WCAG) == "", f"{tab.url}, dark on a phone"
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], tab.url
     tab.emulate_media(color_scheme="light")
     tab.set_viewport_size(viewport)

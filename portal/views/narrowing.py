@@ -1,5 +1,6 @@
 """The controls beside a list of results. Each is a link to the same search with one thing changed."""
 
+import math
 from collections import Counter
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -20,7 +21,8 @@ _FACETS = {"archive": _("Archive"), "kind": _("Kind"), "place": _("Place of the 
 _ORDERS = {"": _("Best match"), "date": _("Oldest"), "newest": _("Newest"), "source": _("Source order")}
 _SPELLINGS_IN_SIGHT = 8
 _MOST_BARS = 30
-_STRIP_PARTS = 60
+_STRIP_PARTS = 12  # Each can still be touched on a phone.
+_BARS_A_PART = 5
 _NAMES_IN_SIGHT = 6
 
 
@@ -134,20 +136,30 @@ def chosen(asked: Asked) -> list[Link]:
     return links
 
 
-def strip(asked: Asked) -> list[Link]:
+class Part(NamedTuple):
+    label: str = ""
+    url: str = ""
+    bars: tuple[int, ...] = ()
+
+
+def strip(asked: Asked) -> list[Part]:
     """The source from first page to last, in parts; each that has hits leads to its first."""
     if not (source := asked.source):
         return []
     last = asked.reader.last_number(source)
-    parts = min(last, _STRIP_PARTS)
+    count = min(last, _STRIP_PARTS)
+    bars = min(last // count, _BARS_A_PART)
     numbers = results.numbers_with_hits(asked.reader, asked.search, asked.filters)
-    owners = [(min((number - 1) * parts // last, parts - 1), number) for number in numbers]
-    counts, firsts, lasts = Counter(part for part, _ in owners), dict(reversed(owners)), dict(owners)
+    bar_of = {number: (min(number, last) - 1) * count * bars // last for number in numbers}
+    heights = Counter(bar_of.values())
     marking = {name: asked.get(name) for name in (*MARKING, "source") if asked.get(name)}
-    links = [Link("", "")] * parts
-    for part, pages in counts.items():
-        wording = gettext("Page %(number)s") if pages == 1 else gettext("%(count)s pages from %(number)s to %(last)s")
-        label = wording % {"count": pages, "number": firsts[part], "last": lasts[part]}
-        url = reverse("page", args=[source.slug, firsts[part]], query=marking)
-        links[part] = Link(label, url, pages, share=round(100 * pages / max(counts.values())))
-    return links
+    parts = [Part()] * count
+    for part, group in groupby(numbers, key=lambda number: bar_of[number] // bars):
+        own = list(group)
+        wording = gettext("Page %(number)s") if len(own) == 1 else gettext("%(count)s pages from %(number)s to %(last)s")
+        parts[part] = Part(
+            wording % {"count": len(own), "number": own[0], "last": own[-1]},
+            reverse("page", args=[source.slug, own[0]], query=marking),
+            tuple(math.ceil(100 * heights[part * bars + bar] / max(heights.values())) for bar in range(bars)),
+        )
+    return parts

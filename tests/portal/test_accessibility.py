@@ -13,7 +13,7 @@ WEIGHED = "performance.getEntries().filter((one) => one.transferSize && !one.nam
 SHIFTS = """() => new Promise((done) => {
     const observer = new PerformanceObserver(() => {});
     observer.observe({ type: "layout-shift", buffered: true });
-    done(observer.takeRecords().map((shift) => shift.sources.map(({ node }) => node?.outerHTML?.slice(0, 80))));
+    done(observer.takeRecords().map((shift) => shift.sources.map(({ node }) => (node?.outerHTML ?? node?.textContent)?.slice(0, 80))));
 })"""
 
 

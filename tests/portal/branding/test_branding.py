@@ -77,7 +77,7 @@ def test_a_logo_stays_until_it_is_removed(archive):
     Branding.objects.create()
     given = {"name": "Arkivet", "colour": "#112233", "language": "da"}
     for more, is_there in (
-        ({"new_logo": SimpleUploadedFile("a.png", files.scan())}, True),
+        ({"new_logo": SimpleUploadedFile("a.svg", SVG)}, True),
         ({}, True),
         ({"has_no_logo": "on"}, False),
     ):

@@ -9,9 +9,12 @@ from search.models import Page, Source
 
 def of_source(source: Source) -> str:
     """Archive, series, title with its period, and reference code."""
-    is_dated = source.period and source.period not in source.title
-    title = f"{source.title} ({source.period})" if is_dated else source.title
-    return _listed(*(one.name for one in source.trail()), title, source.reference)
+    return _listed(*(one.name for one in source.trail()), dated_title(source), source.reference)
+
+
+def dated_title(source: Source) -> str:
+    says_when = source.period.replace("–", "-") in source.title.replace("–", "-")
+    return source.title if says_when else f"{source.title} ({source.period})"
 
 
 def plain(spot: Spot) -> str:
@@ -36,6 +39,11 @@ def place(spot: Spot) -> str:
         "line": _("page %(page)s, line %(line)s"),
         "region": _("page %(page)s, detail"),
     }
+    cells = spot.transcript.details.cells if spot.line is not None else {}
+    if spot.line is not None and spot.line in cells:  # No one could count their way to the 200th line of a table.
+        tables = list(dict.fromkeys(cell.table for _line, cell in sorted(cells.items())))
+        numbers |= {"table": tables.index(cells[spot.line].table) + 1, "row": cells[spot.line].row + 1}
+        wording["line"] = _("page %(page)s, table %(table)s, row %(row)s")
     own_date = f" ({page.period})" if page.period and page.period != page.source.period else ""
     return wording[spot.kind] % numbers + own_date
 

@@ -12,7 +12,7 @@ from iiif import addresses, content_state
 from search.models import Page
 from search.transcript import Box, Transcript
 
-PARAMETERS = ("line", "xywh", "check")
+PARAMETERS = ("line", "xywh", "check", "n")
 _SAME_PLACE = 0.5  # The share of two boxes that must be common to both.
 _LONGEST_ID = 100
 
@@ -28,7 +28,12 @@ class Spot:
 
     @classmethod
     def parse(cls, page: Page, parameters: Mapping[str, str]) -> Self:
-        """A line that is gone gives its box; and what makes no sense, the page."""
+        """A line that is gone gives its box; and what makes no sense, the page.
+
+        `n` is a line's index on the page as it is now, for links that are followed at once.
+        """
+        if (index := parameters.get("n", "")).isdecimal():
+            return cls.of_line(page, int(index[:9]))
         region = _on_page(page, content_state.parse_region(parameters.get("xywh", "")))
         name, check = parameters.get("line", ""), parameters.get("check", "")
         line = _find_line(page.text.transcript, name, region, check) if name or check else None
@@ -46,6 +51,11 @@ class Spot:
     @property
     def kind(self) -> Literal["page", "line", "region"]:
         return "line" if self.line is not None else "region" if self.region else "page"
+
+    @property
+    def is_placed(self) -> bool:
+        """False of a line whose place on the page is not known."""
+        return self.line is None or self.region is not None
 
     @property
     def parameters(self) -> dict[str, str]:

@@ -1,13 +1,85 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+import io
+import logging
+from collections.abc import Callable
 
-from portal.citing import references
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+from PIL import Image
+
+from iiif.borrowing import ScanUnavailable
+from iiif.scans import Scan
+from portal.citing import clippings, pictures, records, references, unfurling
 from portal.citing.spots import Spot
 from portal.views.rendering import render_page
-from search.gate import reader_of
+from search.gate import PUBLIC, Reader, reader_of
+
+logger = logging.getLogger(__name__)
+_SHOWN_WIDTH = 1400
 
 
 def cite(request: HttpRequest, page_id: int) -> HttpResponse:
-    page = get_object_or_404(reader_of(request).pages().select_related("source", "text"), id=page_id)
-    spot = Spot.parse(page, request.GET.dict())
-    return render_page(request, "citing/cite.html", {"spot": spot, "reference": references.plain(spot)})
+    spot = _spot(request, page_id, reader_of(request))
+    if "n" in request.GET:  # The address bar is to hold one that lasts.
+        return redirect(spot.path("cite"))
+    page, frame = spot.page, clippings.frame(spot)
+    scan = Scan.of(page) if spot.is_placed else None
+    context = {
+        "spot": spot,
+        "page": page,
+        "source": page.source,
+        "back": spot.path("permanent"),
+        "place": references.place(spot),
+        "reference": references.plain(spot),
+        "card": unfurling.card(spot),
+        "frame_box": frame,
+        "pieces": scan.pieces((page.width, page.height), frame, _SHOWN_WIDTH) if scan else [],
+        "files": {name: spot.path(name) for name in ("ris", "gedcom", "clipping")},
+    }
+    return render_page(request, "citing/cite.html", context)
+
+
+def ris(request: HttpRequest, page_id: int) -> HttpResponse:
+    spot = _spot(request, page_id, reader_of(request))
+    response = HttpResponse(records.ris(spot), "application/x-research-info-systems; charset=utf-8")
+    return _attached(response, spot, "ris")
+
+
+def gedcom(request: HttpRequest, page_id: int) -> HttpResponse:
+    spot = _spot(request, page_id, reader_of(request))
+    return _attached(HttpResponse(records.gedcom(spot), "application/x-gedcom; charset=utf-8"), spot, "ged")
+
+
+def clipping(request: HttpRequest, page_id: int) -> HttpResponse:
+    reader = reader_of(request)
+    spot = _spot(request, page_id, reader)
+    response = _drawn(request, spot, lambda: pictures.captioned(spot, reader))
+    return _attached(response, spot, "jpg") if response.status_code == 200 else response
+
+
+def preview(request: HttpRequest, page_id: int) -> HttpResponse:
+    spot = _spot(request, page_id, PUBLIC)
+    return _drawn(request, spot, lambda: pictures.preview(spot))
+
+
+def _spot(request: HttpRequest, page_id: int, reader: Reader) -> Spot:
+    page = get_object_or_404(reader.pages().select_related("source", "text", "rule"), id=page_id)
+    return Spot.parse(page, request.GET.dict())
+
+
+def _drawn(request: HttpRequest, spot: Spot, draw: Callable[[], Image.Image]) -> HttpResponse:
+    try:
+        picture = draw()
+    except (ScanUnavailable, OSError) as error:
+        logger.warning("No scan to cut: %s", error)
+        return render_page(request, "citing/no_scan.html", {"back": spot.path("cite")}, status=503)
+    picture.save(encoded := io.BytesIO(), "JPEG", quality=90)
+    return HttpResponse(encoded.getvalue(), "image/jpeg")
+
+
+def _attached(response: HttpResponse, spot: Spot, suffix: str) -> HttpResponse:
+    """Named so that several clippings of one page can lie in one folder."""
+    within = [spot.line + 1] if spot.line is not None else spot.region[:2] if spot.region else []
+    name = "-".join(map(str, [spot.page.source.slug, references.page_number(spot.page), *within]))
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.{suffix}"))
+    return response

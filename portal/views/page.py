@@ -9,11 +9,14 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from opensearchpy import OpenSearchException
 
-from iiif import addresses, content_state
+from iiif import addresses
 from iiif.scans import Scan
-from iiif.text import files, layout
+from iiif.text import layout
 from portal.asking import Asked
-from portal.views import panel, sharing, transcription
+from portal.citing import references, spots, unfurling
+from portal.citing.spots import Spot
+from portal.notebook import history
+from portal.views import panel, sharing, sources, transcription
 from portal.views.rendering import redirect_with_query, render_page
 from portal.views.strips import strips
 from search import hits, results
@@ -22,6 +25,7 @@ from search.models import Page
 from search.query import QueryError
 
 _PLAIN_IMAGE_WIDTH = 1600
+_OF_ONE_PAGE = (*spots.PARAMETERS, "hit", "missing", "to", "draw")
 
 
 def permanent(request: HttpRequest, page_id: int) -> HttpResponse:
@@ -44,8 +48,8 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             context = _hits(request, asked, page)
         except QueryError as error:
             context["problem"] = error
-    region = None if context["matches"] else content_state.parse_region(asked.get("xywh"))
-    shared = region
+    spot = Spot.parse(page, request.GET.dict())
+    shared = spot.region
     if context["matches"]:
         current = context["matches"][context["current"] - 1]
         shared = layout.around(transcript.boxes(current.first_word, current.last_word))
@@ -58,19 +62,27 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "asked": asked,
         "source": source,
         "page": page,
-        "last_number": reader.last_number(source),
+        "number": references.page_number(page),
+        "last_number": sources.last_number(pages),
+        "grid": sources.grid_address(source, before.count()),
+        "kept": _kept(request),
+        "missing": asked.get("missing")[:9] if asked.get("missing").isdecimal() else "",
+        "spot": spot,
+        "cite": spot.path("cite"),
+        "is_line_gone": bool(asked.get("line")) and spot.line is None,
+        "card": unfurling.card(spot),
         "trail": source.trail(),
         "previous_page": _address(request, slug, before.first()),
         "next_page": _address(request, slug, after.first()),
         "permanent": addresses.absolute(reverse("permanent", args=[page.id])),
-        "text": transcription.as_html(transcript, context["matches"], context.get("current")),
+        "text": transcription.as_html(transcript, context["matches"], context.get("current"), spot.line),
         "canonical": addresses.absolute(reverse("page", args=[slug, number])),
         "share": sharing.of_page(page, shared),
         "names": (names := panel.names(transcript)),
         "name_count": sum(len(own) for _, own in names),
         "chosen_name": next((one for _, own in names for one in own if one.id == asked.get("name")), None),
-        "region": region,
-        "files": [(kind.label, f"{addresses.canvas(page.id)}/{name}") for name, kind in files.KINDS.items()],
+        "region": spot.region if spot.kind == "region" else None,
+        "canvas": addresses.canvas(page.id),
         "is_unplaced": transcript.transform is None and bool(transcript.lines),
     }
     if scan := Scan.of(page):
@@ -81,8 +93,9 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             if context["matches"]
             else [],
             "tile_source": scan.tile_source(),
-            "marks": transcription.as_svg(transcript, context["matches"], context.get("current")),
+            "marks": transcription.as_svg(transcript, context["matches"], context.get("current"), spot.line),
         }
+    history.remember(request, page.id)
     return render_page(request, "page.html", context)
 
 
@@ -111,5 +124,9 @@ def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
 def _address(request: HttpRequest, slug: str, number: int | None, hit: int | str | None = None) -> str:
     if number is None:
         return ""
-    parameters = {name: value for name, value in {**request.GET.dict(), "hit": hit, "xywh": None}.items() if value}
-    return reverse("page", args=[slug, number], query=parameters)
+    return reverse("page", args=[slug, number], query=_kept(request) | ({"hit": str(hit)} if hit else {}))
+
+
+def _kept(request: HttpRequest) -> dict[str, str]:
+    """The parameters that go along to another page."""
+    return {name: value for name, value in request.GET.dict().items() if value and name not in _OF_ONE_PAGE}

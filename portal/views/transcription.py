@@ -4,22 +4,22 @@ This is not a template, because a newspaper page has thousands of lines and a te
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
+from portal.views import tables
 from search.excerpts import locate
 from search.hits import Match
-from search.transcript import STARTS_BLOCK, Box, Cell, Transcript
+from search.transcript import STARTS_BLOCK, Box, Transcript
 
-_MOST_COLUMNS = 200
 _SCROLL_HERE = '<noscript><a tabindex="-1" autofocus></a></noscript>'
 
 
-def as_html(transcript: Transcript, matches: list[Match], current: int | None) -> SafeString:
-    lines, cells = _marked_lines(transcript, matches, current), transcript.details.cells
+def as_html(transcript: Transcript, matches: list[Match], current: int | None, selected: int | None) -> SafeString:
+    lines, cells = _marked_lines(transcript, matches, current, selected), transcript.details.cells
     parts = []
     for table, group in groupby(range(len(lines)), key=lambda n: cells[n].table if n in cells else None):
         numbers = list(group)
@@ -29,14 +29,15 @@ def as_html(transcript: Transcript, matches: list[Match], current: int | None) -
             )
             parts.append(f"<p>{text}</p>")
         else:
-            rows = "".join(_rows([(cells[n], lines[n]) for n in numbers]))
-            parts.append(f'<div class="table" tabindex="0" role="group" aria-label="Table"><table>{rows}</table></div>')
+            rows = "".join(tables.rows((cells[n], lines[n]) for n in numbers))
+            box = f'class="table" tabindex="0" role="group" aria-label="{escape(_("Table"))}"'
+            parts.append(f"<div {box}><table>{rows}</table></div>")
     return SafeString("".join(parts))
 
 
-def as_svg(transcript: Transcript, matches: list[Match], current: int | None) -> SafeString:
+def as_svg(transcript: Transcript, matches: list[Match], current: int | None, selected: int | None) -> SafeString:
     lines = (
-        _rectangle(box, f'class="line" data-line="{n}"')
+        _rectangle(box, _line_attributes(n, selected))
         for n in range(len(transcript.lines))
         if (box := transcript.line_box(n))
     )
@@ -53,11 +54,15 @@ def _rectangle(box: Box, attributes: str) -> str:
     return f'<rect {attributes} x="{x}" y="{y}" width="{width}" height="{height}"/>'
 
 
+def _line_attributes(number: int, selected: int | None) -> str:
+    return f'class="line{" selected" * (number == selected)}" data-line="{number}"'
+
+
 def _hit_attributes(number: int, current: int | None) -> str:
     return f'class="hit{" current" * (number == current)}" data-hit="{number}"'
 
 
-def _marked_lines(transcript: Transcript, matches: list[Match], current: int | None) -> list[str]:
+def _marked_lines(transcript: Transcript, matches: list[Match], current: int | None, selected: int | None) -> list[str]:
     marks = defaultdict(list)
     for number, match in enumerate(matches, 1):
         first, start, last, end = locate(transcript, match)
@@ -72,16 +77,6 @@ def _marked_lines(transcript: Transcript, matches: list[Match], current: int | N
                 html += escape(text[done:start]) + _SCROLL_HERE * (number == current)
                 html += f"<mark {_hit_attributes(number, current)}>{escape(text[start:end])}</mark>"
                 done = end
-        written.append(f'<span class="line" data-line="{line}">{html}{escape(text[done:])}</span>\n')
+        html = _SCROLL_HERE * (line == selected) + html + escape(text[done:])
+        written.append(f"<span {_line_attributes(line, selected)}>{html}</span>\n")
     return written
-
-
-def _rows(lines: list[tuple[Cell, str]]) -> Iterator[str]:
-    """Columns with no text in any row are left out."""
-    columns = sorted({cell.column for cell, _ in lines})
-    for _, row in groupby(lines, key=lambda one: one[0].row):
-        texts: defaultdict[int, str] = defaultdict(str)
-        for cell, text in row:
-            texts[cell.column] += text
-        shown = columns if len(columns) <= _MOST_COLUMNS else list(texts)
-        yield f"<tr>{''.join(f'<td>{texts[column]}</td>' for column in shown)}</tr>"

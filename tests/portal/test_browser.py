@@ -102,6 +102,7 @@ def test_the_mark_lies_on_the_ink_of_another_archives_rescaled_image(visit, othe
 def test_stepping_through_hits_and_pages_keeps_address_back_and_reload_true(visit):
     tab = visit("/?s=Gjertrud+Larsdatter")
     tab.locator(f'h2 a[href^="{PROBATE}/1/"]').click()
+    expect(tab.locator(".deep rect.current")).to_be_visible()
     tab.get_by_label("Next hit").click()
     expect(tab).to_have_url(f"{PROBATE}/1/?s=Gjertrud+Larsdatter&hit=2")
     expect(tab.locator("mark.current").first).to_have_text("Lars-")
@@ -111,7 +112,7 @@ def test_stepping_through_hits_and_pages_keeps_address_back_and_reload_true(visi
     tab.get_by_label("Previous page").click()
     expect(tab.get_by_text("No hits here")).to_be_visible()
     tab.go_back()
-    expect(tab.get_by_label("Pages")).to_contain_text("3 of 3")
+    expect(tab.get_by_label("Go to page")).to_have_value("3")
     tab.go_back()
     for _ in range(2):
         expect(tab.get_by_label("Hits")).to_contain_text("2 of 2")

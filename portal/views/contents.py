@@ -1,0 +1,36 @@
+"""A source's table of contents, from the chapters that its METS file or manifest gave."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from search.models import Page, Source
+
+_MOST_PARTS = 500
+
+
+class Part(NamedTuple):
+    label: str
+    depth: int
+    number: int
+    cited: int
+
+
+def of(source: Source, pages: QuerySet[Page]) -> list[Part]:
+    """Only the parts that have one of these pages."""
+    if not source.structure:
+        return []
+    rows = pages.values_list("id", "number", "original_number")
+    numbers = {page_id: (number, original or number) for page_id, number, original in rows}
+    return list(islice(_parts(source.structure, numbers, 0), _MOST_PARTS))
+
+
+def _parts(structure: list[dict[str, Any]], numbers: Mapping[int, tuple[int, int]], depth: int) -> Iterator[Part]:
+    for part in structure:
+        inner = list(_parts(part["parts"], numbers, depth + 1))
+        starts = [numbers[one] for one in part["pages"] if one in numbers] + [(one.number, one.cited) for one in inner]
+        if starts:
+            yield Part(part["label"], depth, *min(starts))
+            yield from inner

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from portal.models import User
 from portal.notebook.models import Opened
 from search import database
-from search.gate import is_identified, token_of
+from search.gate import is_identified
 
 _REMEMBER = """
     INSERT INTO notebook_opened AS old (owner_id, page_id, day) SELECT %(owner)s, %(page)s, current_date
@@ -18,9 +18,7 @@ _REMEMBER = """
 
 
 def signed_in(request: HttpRequest) -> User | None:
-    """An API token, which the archive can make for anyone, does not open a notebook."""
-    is_person = is_identified(request) and token_of(request) is None
-    return request.user if is_person and request.user.is_authenticated else None
+    return request.user if is_identified(request) and request.user.is_authenticated else None
 
 
 def remember(request: HttpRequest, page_id: int) -> None:

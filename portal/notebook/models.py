@@ -20,11 +20,15 @@ class Notebook(models.Model):
     owner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
     language = models.TextField(default="")
     keeps_history = models.BooleanField(default=True)
-    feed_secret = models.TextField(null=True, unique=True)
+    feed_secret = models.TextField(blank=True, null=True, unique=True)
     address = models.EmailField(blank=True)
     is_confirmed = models.BooleanField(default=False)
     pace = models.SmallIntegerField(choices=Pace, default=Pace.DAILY)
     digest_due = models.DateTimeField(db_default=Now())
+
+    def lock(self) -> None:
+        """Until the transaction ends, so that a double click makes one of a thing."""
+        Notebook.objects.select_for_update(no_key=True).get(pk=self.pk)
 
 
 class List(models.Model):
@@ -53,6 +57,10 @@ class Entry(models.Model):
     @property
     def parameters(self) -> dict[str, str]:
         return {name: str(value) for name, value in QueryDict(self.query).items()}
+
+    def twin(self) -> "Entry | None":
+        """The same search or spot, if its reader has saved it."""
+        return Entry.objects.filter(notebook=self.notebook_id, page_id=self.page_id, query=self.query).first()
 
 
 class Watch(models.Model):

@@ -56,7 +56,7 @@ class Migration(migrations.Migration):
                 ),
                 ("language", models.TextField(default="")),
                 ("keeps_history", models.BooleanField(default=True)),
-                ("feed_secret", models.TextField(null=True, unique=True)),
+                ("feed_secret", models.TextField(blank=True, null=True, unique=True)),
                 ("address", models.EmailField(blank=True, max_length=254)),
                 ("is_confirmed", models.BooleanField(default=False)),
                 (

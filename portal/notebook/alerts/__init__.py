@@ -1,0 +1,1 @@
+"""Finds the new hits of watched searches, and tells of them."""

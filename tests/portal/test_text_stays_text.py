@@ -12,6 +12,7 @@ from portal.models import User
 from search.models import Collection, Page, Source
 from tests import files
 from tests.driving import empty_the_archive, ingest, reader
+from tests.portal.downloads.fetching import order, sheet_texts, table
 
 MARKUP = """</title></script></textarea><script>planted()</script>"'><planted planted=1>" planted="1' planted='1 &lt;"""
 BROKEN = f"{MARKUP}\r\nPlanted: 1\r\n\r\n<planted>"
@@ -40,7 +41,7 @@ def checked(response):
     assert "Planted" not in response.headers
     assert not any(sign in value for value in response.headers.values() for sign in "\r\n<")
     assert response["X-Content-Type-Options"] == "nosniff"
-    if response.content and response["Content-Type"].startswith("text/html"):
+    if response["Content-Type"].startswith("text/html") and response.content:
         page = html.fromstring(response.text)
         assert page.xpath("//planted | //*[@planted] | //script[not(@src or @type='application/json')]") == []
         for data in page.xpath("//script[@type='application/json']/text()"):
@@ -52,6 +53,7 @@ def test_descriptions_lines_and_names_are_shown_as_written(staff):
     shelf = f"/sources/?archive={Collection.objects.first().slug}"
     reading = ["/", "/?s=kanarifugl", "/?s=planted&group=source", "/?s=script&source=bok", "/sources/", shelf]
     reading += ["/sources/bok/", "/sources/bok/1/?s=planted", "/sources/bok/2/?s=script", "/account/", "/sign-in/"]
+    reading += ["/downloads/sources/bok/", "/downloads/results/?s=planted&source=bok"]
     managed = [
         f"{model._meta.app_label}/{model._meta.model_name}/{end}"
         for model in (Source, Upload, User)
@@ -66,6 +68,7 @@ def test_descriptions_lines_and_names_are_shown_as_written(staff):
 def test_nothing_in_an_address_becomes_markup_or_a_header(staff, text):
     addresses = ["/", "/sources/", "/sources/bok/1/", f"/p/{Page.objects.first().public_id}", "/sign-in/", "/nothing"]
     addresses += ["/admin/login/", "/api/v1/search", "/api/v1/suggest", "/iiif/search/1/collection"]
+    addresses += ["/downloads/results/", "/downloads/sources/bok/"]
     for address in addresses:
         for name in PARAMETERS.split():
             checked(staff.get(address, {"s": "kanarifugl", name: text}))
@@ -103,3 +106,18 @@ def test_downloads_keep_text_as_text(staff):
         if not download["Content-Type"].startswith("text/plain"):
             tree = etree.fromstring(download.content)
             assert tree.xpath("//*[local-name()='planted' or local-name()='script' or @planted]") == []
+
+
+def test_a_pdf_keeps_text_as_text(staff):
+    assert "</script></textarea>" in sheet_texts(checked(order(staff, "bok")).getvalue())[0]
+
+
+def test_a_spreadsheet_keeps_its_rows_and_runs_no_formula(staff, tmp_path):
+    formula = '=HYPERLINK("x";"y"),@SUM(1)'
+    folder = files.write(tmp_path / "regning", {"1.xml": files.alto("=SUM(1) kanarifugl")})
+    ingest(folder, "--title", formula, "--archive=-1+1", "--reference", "1-2")
+    query = {"s": f'kanarifugl OR "{BROKEN.replace(chr(34), "")}"', "sort": "date"}
+    _, marked_up, reckoning = table(checked(staff.post("/downloads/results/", query_params=query)).getvalue())
+    assert MARKUP in marked_up[0] and len(marked_up) == len(reckoning)
+    assert [cell for cell in reckoning if cell.startswith(tuple("=+-@"))] == ['="1-2"']
+    assert reckoning[0] == """'=HYPERLINK("x";"y"),'@SUM(1)""" and reckoning[5] == "'=SUM(1) kanarifugl"

@@ -1,0 +1,118 @@
+"""Lays a page out: its scan with invisible text on the ink, or else its text alone; and the reference beneath."""
+
+import logging
+from collections.abc import Iterator
+from statistics import median
+from textwrap import shorten
+
+from django.utils.translation import gettext as _
+
+from iiif.borrowing import ScanUnavailable
+from iiif.text.files import KINDS
+from portal.citing import references
+from portal.citing.spots import Spot
+from portal.downloads import wording
+from portal.downloads.pdf import font, picture
+from portal.downloads.pdf.paper import Paper, Picture, Sheet, wrapped
+from search.hyphens import HYPHENS
+from search.models import Page
+from search.transcript import BROKEN, Box, Transcript
+
+logger = logging.getLogger(__name__)
+_A4 = 595, 842
+_EDGE, _MARGIN = 14, 56
+_SMALL, _LARGE, _LEADING = 8, 12, 1.35
+_LONGEST_NOTE = 600
+
+
+def of(page: Page) -> tuple[list[Sheet], bool]:
+    """The page's sheets, and whether its scan should have been among them but could not be read."""
+    transcript = page.text.transcript
+    if not page.has_scan:
+        return list(_typeset(page, _("There is no scan of this page, only its transcription."))), False
+    try:
+        scan = picture.of(page, transcript)
+    except (ScanUnavailable, OSError) as error:
+        logger.warning("No scan for a PDF: %s", error)
+        return list(_typeset(page, _("The scan of this page could not be read. This is its transcription."))), True
+    lines = [_placed_words(transcript, line) for line in range(len(transcript.lines))]
+    sheets = [_facsimile(page, scan, [line for line in lines if line])]
+    if not all(lines):
+        sheets += _typeset(page, _("The transcription of the scan on the sheet before."))
+    return sheets, False
+
+
+def _facsimile(page: Page, scan: Picture, lines: list[list[tuple[str, Box]]]) -> Sheet:
+    """As wide as A4, upright or on its side, and as high as the scan needs."""
+    width = _A4[page.width > page.height]
+    scale = min(width / page.width, 2 * _A4[1] / page.height)
+    foot = _foot(page, width - 2 * _EDGE)
+    bottom, left = _height(foot) + 2 * _EDGE, (width - page.width * scale) / 2
+    paper = Paper(width, bottom + page.height * scale)
+    paper.paste(scan, left, bottom, page.width * scale, page.height * scale)
+    for words in lines:
+        boxes = [(left + x * scale, paper.height - (y + h) * scale, w * scale, h * scale) for _t, (x, y, w, h) in words]
+        _lay(paper, [text for text, _box in words], boxes)
+    return _signed(paper, page, foot, _EDGE, _EDGE)
+
+
+def _lay(paper: Paper, words: list[str], boxes: list[tuple[float, float, float, float]]) -> None:
+    """Viewers break a line where its size or height jumps, so words share both for as long as the ink allows."""
+    width, height = boxes[max(range(len(words)), key=lambda n: len(words[n]))][2:]
+    rise, run = boxes[-1][1] - boxes[0][1], boxes[-1][0] - boxes[0][0]
+    is_sideways = max(map(len, words)) > 3 and height > 2 * width and abs(rise) >= abs(run)
+    words = [*(f"{word} " for word in words[:-1]), words[-1]]
+    if is_sideways:
+        for word, (x, y, width, height) in zip(words, boxes, strict=True):
+            if rise >= 0:
+                paper.hide(word, x + width * font.ASCENT, y, max(width, 1), height, (0, 1))
+            else:
+                paper.hide(word, x + width * font.DESCENT, y + height, max(width, 1), height, (0, -1))
+        return
+    size = max(median(box[3] for box in boxes), 1)
+    middle = median(box[1] + box[3] / 2 for box in boxes[:5])
+    for word, (x, y, width, height) in zip(words, boxes, strict=True):
+        if abs(y + height / 2 - middle) > size / 2:
+            middle = y + height / 2
+        paper.hide(word, x, middle + size * (font.DESCENT - 0.5), size, width, (1, 0))
+
+
+def _placed_words(transcript: Transcript, line: int) -> list[tuple[str, Box]]:
+    """None at all, unless each has a place. A broken word gets the hyphen that viewers search across."""
+    text = transcript.lines[line]
+    if transcript.flags[line] & BROKEN:
+        text = text.rstrip(HYPHENS) + "-"
+    words = [(word, transcript.box(n, n)) for n, word in enumerate(text.split(" "), transcript.starts[line])]
+    placed = [(word, box) for word, box in words if box]
+    return placed if len(placed) == len(words) else []
+
+
+def _typeset(page: Page, note: str) -> Iterator[Sheet]:
+    width, height = _A4
+    foot = _foot(page, width - 2 * _MARGIN)
+    text = KINDS["text.txt"].write(page).decode().replace("\t", " | ") or _("No text has been read on this page.")
+    lines = [part for line in text.splitlines() for part in wrapped(line, _LARGE, width - 2 * _MARGIN)]
+    top = height - _MARGIN - 2 * _LARGE
+    fitting = int((top - _height(foot) - _MARGIN) / (_LARGE * _LEADING))
+    for start in range(0, len(lines), fitting):
+        paper = Paper(width, height)
+        paper.write(note, _MARGIN, height - _MARGIN, _SMALL + 1)
+        for number, line in enumerate(lines[start : start + fitting]):
+            paper.write(line, _MARGIN, top - number * _LARGE * _LEADING, _LARGE)
+        yield _signed(paper, page, foot, _MARGIN, _MARGIN / 2)
+
+
+def _foot(page: Page, width: float) -> list[str]:
+    notes = [references.without_link(Spot(page)), " · ".join(wording.terms(page.source)), wording.masks(page)]
+    notes = [shorten(note, _LONGEST_NOTE, placeholder=" …") for note in notes if note]
+    return [line for note in (*notes, Spot(page).address) for line in wrapped(note, _SMALL, width)]
+
+
+def _height(foot: list[str]) -> float:
+    return len(foot) * _SMALL * _LEADING
+
+
+def _signed(paper: Paper, page: Page, foot: list[str], left: float, bottom: float) -> Sheet:
+    for number, line in enumerate(foot, 1):
+        paper.write(line, left, bottom + _height(foot[number:]), _SMALL)
+    return paper.sheet(str(references.page_number(page)), Spot(page).address, bottom + _SMALL)

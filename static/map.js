@@ -85,7 +85,8 @@
     };
     const pin = L.marker([lat, lon], { icon, title, autoPanOnFocus: false }).on("click", choose).addTo(pins);
     pin.on("keypress", (event) => ["Enter", " "].includes(event.originalEvent.key) && (L.DomEvent.preventDefault(event.originalEvent), choose(event)));
-    Object.assign(pin.getElement(), { id: `pin-${id}`, ariaLabel: title });
+    pin.getElement().id = `pin-${id}`;
+    pin.getElement().prepend(element("b", { className: "hidden" }, title));
     if (isNamed) pin.getElement().append(element("span", {}, isOne ? name : `${name} +${count - 1}`));
   };
 

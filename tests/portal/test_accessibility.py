@@ -55,13 +55,15 @@ def test_staffs_pages(loaded, open_tab):
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
 def test_the_result_page_is_light_and_holds_still(loaded, open_tab, viewport):
     tab = open_tab("about:blank", viewport=viewport)
-    waiting = []
+    waiting, is_drawn = [], False  # Fonts and images come only after the page has been drawn.
     tab.route(
-        lambda address: "/iiif/image/" in address or address.endswith(".woff2"), lambda route: waiting.append(route)
+        lambda address: "/iiif/image/" in address or address.endswith(".woff2"), lambda route: route.continue_() if is_drawn else waiting.append(route)
     )
     tab.goto("/?s=Olsen", wait_until="domcontentloaded")
     tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    tab.unroute_all(behavior="ignoreErrors")  # Fonts and images come only after the page has been drawn.
+    is_drawn = True
+    for route in waiting:
+        route.continue_()
     tab.wait_for_load_state("networkidle")
     assert waiting and tab.locator(".results > li").count() == 20
     assert tab.locator(".strip img").first.evaluate("image => image.naturalWidth")

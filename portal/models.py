@@ -1,23 +1,24 @@
+from django.utils.translation import gettext_lazy as _
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
 
 class User(AbstractUser):
-    is_member = models.BooleanField("member", default=True, help_text="May read the sources that are open to members.")
+    is_member = models.BooleanField(_("member"), default=True, help_text=_("May read the sources that are open to members."))
 
 
 class Token(models.Model):
     """Lets a program act with its owner's rights. Only a hash of the secret is kept."""
 
-    owner = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    owner = models.ForeignKey(User, models.CASCADE, related_name="tokens", verbose_name=_("owner"))
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    beginning = models.CharField("begins with", max_length=16, editable=False)
-    made = models.DateTimeField(auto_now_add=True)
-    last_used = models.DateField(null=True, editable=False)
+    beginning = models.CharField(_("begins with"), max_length=16, editable=False)
+    made = models.DateTimeField(_("made"), auto_now_add=True)
+    last_used = models.DateField(_("last used"), null=True, editable=False)
 
     class Meta:
         ordering = ["-id"]
-        verbose_name = "API token"
+        verbose_name, verbose_name_plural = _("API token"), _("API tokens")
 
     def __str__(self) -> str:
         return f"{self.beginning}…"

@@ -15,7 +15,7 @@ _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _VIOLATIONS = """async (tags) => {
     await new Promise(requestAnimationFrame);
     for (const one of document.getAnimations()) if (one instanceof CSSTransition) one.finish();
-    const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+    const { violations } = await axe.run({ runOnly: tags, preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)).join("\\n");
 }"""
 

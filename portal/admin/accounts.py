@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.contrib import admin
@@ -12,9 +13,9 @@ class AccountAdmin(UserAdmin[Any]):
     list_filter = ["is_member", "is_staff", "is_superuser", "is_active", "groups"]
     fieldsets = [
         (None, {"fields": ["username", "password"]}),
-        ("Person", {"fields": ["first_name", "last_name", "email"]}),
-        ("Rights", {"fields": ["is_active", "is_member", "groups", "is_staff", "is_superuser", "user_permissions"]}),
-        ("Dates", {"fields": ["last_login", "date_joined"]}),
+        (_("Person"), {"fields": ["first_name", "last_name", "email"]}),
+        (_("Rights"), {"fields": ["is_active", "is_member", "groups", "is_staff", "is_superuser", "user_permissions"]}),
+        (_("Dates"), {"fields": ["last_login", "date_joined"]}),
     ]
     add_fieldsets = [
         (None, {"fields": ["username", "email", "is_member", "usable_password", "password1", "password2"]}),

@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.contrib import admin
@@ -17,7 +18,7 @@ class MaskActAdmin(StaffAdmin):
     list_filter = ["kind"]
     search_fields = ["user", "place"]
 
-    @admin.display(ordering="place")
+    @admin.display(description=_("Page"), ordering="place")
     def page(self, act: MaskAct) -> str:
         return format_html('<a href="{}">{}</a>', reverse("review-page", args=[act.page_id]), act.place)
 

@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django import forms
@@ -17,18 +18,20 @@ class _WordsField(forms.CharField):
         entries = {entry.strip(): folding.cut(entry) for entry in super().clean(value).replace(";", ",").split(",")}
         for entry, parts in entries.items():
             if len(parts) > 1 or any(map(str.isnumeric, entry)):
-                raise forms.ValidationError(f"“{entry}” is not one word without digits. Put commas between the words.")
+                complaint = _("“%(entry)s” is not one word without digits. Put commas between the words.")
+                raise forms.ValidationError(complaint, params={"entry": entry})
         words = list(dict.fromkeys(parts[0] for parts in entries.values() if parts))
         if not 2 <= len(words) <= _MOST_WORDS:
-            raise forms.ValidationError(f"Give from 2 to {_MOST_WORDS} different words, with commas between them.")
+            complaint = _("Give from 2 to %(most)s different words, with commas between them.")
+            raise forms.ValidationError(complaint, params={"most": _MOST_WORDS})
         return words
 
 
 class _EquivalenceForm(forms.ModelForm[Equivalence]):
     forms = _WordsField(
-        label="Words",
+        label=_("Words"),
         widget=forms.TextInput({"class": "vLargeTextField"}),
-        help_text="Such as: Halden, Fredrikshald. A search for one finds them all, in their old spellings too.",
+        help_text=_("Such as: Halden, Fredrikshald. A search for one finds them all, in their old spellings too."),
     )
 
 

@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django import forms
@@ -17,9 +18,9 @@ class _GroupForm(forms.ModelForm[Group]):
         except Refusal:
             is_readable = False
         if not is_readable:
-            raise forms.ValidationError("Use no semicolon, and no “until” or “til” before a number.")
+            raise forms.ValidationError(_("Use no semicolon, and no “until” or “til” before a number."))
         if Group.objects.filter(name__iexact=name).exists():
-            raise forms.ValidationError("There is a group of that name.")
+            raise forms.ValidationError(_("There is a group of that name."))
         return name
 
 

@@ -1,5 +1,6 @@
 """Lets staff describe a source. What they write overrides every other origin, and survives a reload."""
 
+from django.utils.translation import gettext_lazy as _
 from datetime import date
 from typing import Any
 
@@ -14,6 +15,7 @@ from indexer.describing import applying, fields, terms
 from indexer.report import counted
 from portal.admin import access as access_fields
 from portal.admin.common import DescriptionField, StaffAdmin, description_fields
+from portal.templatetags.wording import pages
 from search.models import FormerSlug, Source
 
 _TEXTS = tuple(name for name in fields.DESCRIBING if name not in ("access", "restricted"))
@@ -21,14 +23,14 @@ _TEXTS = tuple(name for name in fields.DESCRIBING if name not in ("access", "res
 
 class _SourceForm(forms.ModelForm[Source]):
     # The hidden copies tell what this person changed, so that a stale form undoes no one else's change.
-    access = forms.ChoiceField(choices=access_fields.choices, help_text="Takes effect at once.")
+    access = forms.ChoiceField(label=_("Access"), choices=access_fields.choices, help_text=_("Takes effect at once."))
     opens = access_fields.opens_field()
-    restricted = DescriptionField("restricted", label="Closed pages", help_text=fields.HELP["restricted"])
+    restricted = DescriptionField("restricted", label=_("Closed pages"), help_text=fields.HELP["restricted"])
 
     class Meta:
         model = Source
         fields = ["slug"]
-        help_texts = {"slug": "Its name in addresses. An earlier one keeps leading here."}
+        help_texts = {"slug": _("Its name in addresses. An earlier one keeps leading here.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -50,13 +52,13 @@ class _SourceForm(forms.ModelForm[Source]):
     def clean_restricted(self) -> str:
         text: str = self.cleaned_data["restricted"]
         if any(one.last > self.instance.page_count for one in terms.parse_ranges(text)):
-            raise forms.ValidationError(f"The pages count from 1 to {self.instance.page_count}.")
+            raise forms.ValidationError(_("The pages count from 1 to %(last)s."), params={"last": self.instance.page_count})
         return text or terms.NO_RANGES
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"]
         if FormerSlug.objects.filter(slug=slug).exclude(source=self.instance).exists():
-            raise forms.ValidationError("Another source had this slug, and old links still lead to it.")
+            raise forms.ValidationError(_("Another source had this slug, and old links still lead to it."))
         return slug
 
 
@@ -64,8 +66,8 @@ class SourceAdmin(StaffAdmin):
     form = type("SourceForm", (_SourceForm,), description_fields(*_TEXTS))
     fieldsets = [
         (None, {"fields": ["title", "slug", "page_count", "location"]}),
-        ("Who may see it", {"fields": ["access", "opens", "restricted"]}),
-        ("Description", {"fields": _TEXTS[1:], "description": "Empty a field to go back to what the files say."}),
+        (_("Who may see it"), {"fields": ["access", "opens", "restricted"]}),
+        (_("Description"), {"fields": _TEXTS[1:], "description": _("Empty a field to go back to what the files say.")}),
     ]
     readonly_fields = ["page_count", "location"]
     list_display = ["title", "slug", "period", "page_count", "who_may_see_it"]
@@ -73,9 +75,9 @@ class SourceAdmin(StaffAdmin):
     search_fields = ["title", "slug", "reference"]
     ordering = ["title"]
 
-    @admin.display(ordering="rule")
+    @admin.display(description=_("Who may see it"), ordering="rule")
     def who_may_see_it(self, source: Source) -> str:
-        return "Everyone" if source.rule.is_public else str(source.rule)
+        return str(_("Everyone") if source.rule.is_public else source.rule)
 
     def view_on_site(self, source: Source) -> str:
         return reverse("source", args=[source.slug])
@@ -93,8 +95,8 @@ class SourceAdmin(StaffAdmin):
             self.message_user(request, f"{obj}: {remark}.", messages.WARNING)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        listed = [f"{source}, with its {counted(source.page_count, 'page')}" for source in objs]
-        return listed, {"sources": len(listed)}, set(), []
+        listed = [f"{source}, {pages(source.page_count)}" for source in objs]
+        return listed, {_("sources"): len(listed)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Source) -> None:
         removal.remove(obj)

@@ -1,5 +1,6 @@
 """Lets staff upload an export, and watch its progress and its report."""
 
+from django.utils.translation import gettext_lazy as _
 from datetime import date
 from typing import Any
 
@@ -22,7 +23,8 @@ _TEXTS = ("title", "period", "archive", "series", "language")
 
 class _UploadForm(forms.ModelForm[Upload]):
     access = forms.ChoiceField(
-        choices=lambda: [("", "As the files or the sheet say, or else public"), *access_fields.choices()],
+        label=_("Access"),
+        choices=lambda: [("", _("As the files or the sheet say, or else public")), *access_fields.choices()],
         required=False,
     )
     opens = access_fields.opens_field()
@@ -43,7 +45,8 @@ class _UploadForm(forms.ModelForm[Upload]):
     def _with_suffix(self, name: str, suffixes: tuple[str, ...]) -> UploadedFile[bytes] | None:
         file: UploadedFile[bytes] | None = self.cleaned_data[name]
         if file and not (file.name or "").lower().endswith(suffixes):
-            raise forms.ValidationError(f"Choose a file that ends in one of {', '.join(suffixes)}.")
+            complaint = _("Choose a file that ends in one of %(endings)s.")
+            raise forms.ValidationError(complaint, params={"endings": ", ".join(suffixes)})
         return file
 
 
@@ -51,7 +54,7 @@ class UploadAdmin(StaffAdmin):
     form = type("UploadForm", (_UploadForm,), description_fields(*_TEXTS))
     fieldsets = [
         (None, {"fields": ["file", "sheet", "access", "opens"]}),
-        ("Description", {"fields": _TEXTS, "description": "Optional. It is given to every source in the export."}),
+        (_("Description"), {"fields": _TEXTS, "description": _("Optional. It is given to every source in the export.")}),
     ]
     list_display = ["name", "sent", "state"]
     actions = None

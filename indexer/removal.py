@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import F
 
+from indexer.correcting import reloading
 from indexer.describing.applying import forget_empty_collections
 from indexer.finding import archives
 from indexer.models import Receipt, Upload
@@ -21,6 +22,7 @@ def remove_pages(source: Source, page_ids: list[int]) -> int:
     pages = source.pages.filter(id__in=page_ids)
     pages.update(version=F("version") + 1)
     queue.ask(pages, Work.Stage.INDEX, withholds=True)
+    reloading.put_away(page_ids)
     # In SQL, as the ORM would first read every page into memory.
     database.rows(
         "DELETE FROM search_work WHERE page_id = ANY(%s::bigint[]) AND stage <> %s",

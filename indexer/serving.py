@@ -28,7 +28,7 @@ class Served(NamedTuple):
 
 
 def serve(reading: Transcript, hidden: Collection[Piece] = ()) -> Served:
-    """Whatever is laid over a delivered reading belongs here, so that row and index cannot differ."""
+    """Of a reading with its corrections in it, as `correcting.laying` gives it. So row and index cannot differ."""
     reading = hide(reading, hidden)
     (packed, outline), tokens = pack(reading), tokenize(reading)
     is_rough = any(flags & (ESTIMATED | ALIGNED) == ESTIMATED for flags in set(reading.flags))

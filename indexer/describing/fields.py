@@ -25,6 +25,7 @@ _HEADINGS = {
     "rights": "licence license rettigheter rettigheder rattigheter lisens licens oikeudet",
     "credit": "attribution kreditering kreditt",
     "note": "notes description beskrivelse beskrivning merknad bemaerkning anmarkning kommentar kuvaus",
+    "reading": "readby lestav laestaf lastav",
     "access": "tilgang adgang atkomst tillgang paasy",
     "restricted": "restrictedpages closedpages sperredesider spaerredesider sparradesidor",
     "opens": "opening openingdate apnes abnes oppnas sperrettil",
@@ -52,6 +53,7 @@ HELP = {
     "rights": "A licence's address, or a statement.",
     "credit": "Shown with every page.",
     "note": "Shown on the source's own page.",
+    "reading": "Who read the text: machine or people. Said on every page.",
     "manifest": "Shows the transcriptions on the images of this IIIF manifest.",
 }
 
@@ -69,6 +71,7 @@ _LANGUAGES = {
     "fr": "fra fre french fransk franska",
     "la": "lat latin",
 }
+_READERS = {"machine": "maskin maskine htr ocr", "people": "person human mennesker manniskor manual manuell"}
 _LONGEST = 2000
 
 
@@ -116,6 +119,10 @@ def checked_value(name: str, text: str) -> str:
         return terms.written_ranges(terms.parse_ranges(text)) or terms.NO_RANGES
     elif name == "language":
         return by_synonym(_LANGUAGES).get(plain(text), text.lower() if len(text) <= 3 else text)
+    elif name == "reading":
+        if not (reader := by_synonym(_READERS).get(plain(text))):
+            raise Refusal(f"the reading “{text}” must be machine or people")
+        return reader
     elif name == "slug" and not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", text):
         raise Refusal(f"the slug “{text}” may have only a to z, digits, - and _, and at most 100 of them")
     return text

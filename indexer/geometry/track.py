@@ -67,12 +67,13 @@ class Track:
         u, v = self.baseline[self.baseline[:, 0].argsort()].T
         return np.asarray(np.interp(along, u, v))
 
-    def shared_out(self, words: list[str]) -> Floats:
+    def shared_out(self, words: list[str], between: tuple[float, float] | None = None) -> Floats:
         """Word boxes by the usual widths of their letters: the best guess until the ink is seen."""
         widths = [letters_wide(word) for word in words]
         ends = np.array(list(accumulate(width + _SPACE for width in widths))) - _SPACE
         starts = ends - widths
-        spans = self.start + np.stack([starts, ends], axis=1) * (self.end - self.start) / ends[-1]
+        start, end = between or (self.start, self.end)
+        spans = start + np.stack([starts, ends], axis=1) * (end - start) / ends[-1]
         slack = (self.end - self.start) / _OUTLINE_POINTS * 2
         u, v = self.outline.T
         near = (u >= spans[:, :1] - slack) & (u <= spans[:, 1:] + slack)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from indexer import access, removal
+from indexer.correcting import reloading
 from indexer.describing import applying, fields, language, terms
 from indexer.finding import names
 from indexer.finding.plan import Bundle, Part
@@ -130,6 +131,8 @@ class _SourceLoad:
             )
         outcome.pages, outcome.access = source.page_count, access.terms_of(source.rule)
         self._tell_of_access()
+        if self.known and (adrift := reloading.to_review().filter(sheet__source=source).count()):
+            outcome.note(f"{counted(adrift, 'corrected line')} without a place now; see /review/corrections/")
         outcome.without_scan = source.pages.filter(scan_digest=None).count()
         return outcome
 
@@ -189,7 +192,9 @@ class _SourceLoad:
             # The admin may change its access at any time, and these pages must get the rule that stands.
             lock_sources(self.source.id)
             self.source.refresh_from_db()
-            changed = sum(storing.update(page, known) for page, known in pairs if known)
+            stored = [(page, known) for page, known in pairs if known]
+            corrected = reloading.corrected_among([known.id for page, known in stored if page.served])
+            changed = sum(storing.update(page, known, is_corrected=known.id in corrected) for page, known in stored)
             ids, writes = storing.add(self.source, new, self._rule_of_new_pages()) if new else ([], [])
             if new or changed:
                 Source.objects.filter(id=self.source.id).update(page_count=F("page_count") + len(new))
@@ -240,10 +245,12 @@ class _SourceLoad:
             is_divided_anew = bool(
                 Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)
             )
+        has_returned = bool(self.known) and reloading.bring_back(self.source, set(ids) - {one.id for one in self.known})
         has_moved = bool(self.known and storing.renumber(ids))
         if (
             access.settle(self.source, self._ranges(), closed_as)
             or has_moved
+            or has_returned
             or self.outcome.removed
             or is_divided_anew
         ):

@@ -6,6 +6,7 @@ from django.db.models import F
 from psycopg.types.json import Jsonb
 
 from indexer import access
+from indexer.correcting import reloading
 from indexer.geometry.placing import Canvas
 from indexer.loading import ranking
 from indexer.loading.preparing import Known, Prepared, ScanFile
@@ -82,7 +83,7 @@ def add(source: Source, pages: list[Prepared], own_rule: AccessRule | None) -> t
     return list(new), writes
 
 
-def update(page: Prepared, known: Known) -> bool:
+def update(page: Prepared, known: Known, *, is_corrected: bool) -> bool:
     """Stores what differs. True if a reader could tell."""
     columns = _columns(page)
     if columns == _columns(known) and not page.served:
@@ -98,7 +99,9 @@ def update(page: Prepared, known: Known) -> bool:
     stored.update(**columns, version=F("version") + int(bool(stages)))
     for stage in stages:
         queue.ask(stored, stage)
-    if page.served:
+    if page.served and is_corrected:
+        reloading.reload(known.id, packing.unpack(page.served.stored.packed))
+    elif page.served:
         keeping.replace_reading(known.id, page.served, has_numbers=page.has_numbers)
     elif page.period != known.period and stored.filter(unmasked__isnull=False).exists():
         keeping.redo(known.id)

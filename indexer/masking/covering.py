@@ -87,7 +87,7 @@ def _in_line(
     is_upright = not _is_vertical(whole_line, transcript.lines[line])
     along, across = (0, 1) if is_upright else (1, 0)
     length, thickness = (whole_line[axis + 2] - whole_line[axis] for axis in (along, across))
-    doubt = 0 if not flags & ESTIMATED else thickness / 2 if flags & ALIGNED else max(thickness, length * 0.08)
+    guess = 0 if not flags & ESTIMATED else thickness / 2 if flags & ALIGNED else max(thickness, length * 0.08)
     if (
         any(whole_line)
         and _overlap(whole_line[across], whole_line[across + 2], drawn[across], drawn[across + 2]) < -thickness
@@ -98,6 +98,7 @@ def _in_line(
         thinner = min(own[across + 2] - own[across], drawn[across + 2] - drawn[across])
         is_inside = own[across] < drawn[across] and drawn[across + 2] < own[across + 2]
         needed = _LEAST_SHARE * (thinner if is_inside else own[across + 2] - own[across])
+        doubt = 0 if word in transcript.details.boxed_words else guess
         start, end = drawn[along] - doubt, drawn[along + 2] + doubt
         shared = _overlap(own[along], own[along + 2], start, end)
         if shared <= 0 or _overlap(own[across], own[across + 2], drawn[across], drawn[across + 2]) < needed:

@@ -42,6 +42,7 @@ class Fitting:
             mask.text_digest, mask.scan_digest = self._digests
             if not mask.is_placed:
                 self.place(mask, covering.boxes(self.reading, self.pieces(mask)))
+                mask.areas += [area for area in mask.held_areas if area not in mask.areas]
         return masks
 
     def new(self, pieces: Iterable[Piece], **fields: object) -> Mask:
@@ -54,8 +55,10 @@ class Fitting:
         return [(ids[line], word - starts[line], self.words[word], start, end) for (word, start, end), line in lines]
 
     def pieces(self, mask: Mask) -> list[Piece]:
-        held = [Piece(word, *anchor[3:]) for anchor in mask.anchors for word in self._at(anchor)]
-        return held + (self.beneath(mask) if mask.is_placed else [])
+        return self.anchored(mask) + (self.beneath(mask) if mask.is_placed else [])
+
+    def anchored(self, mask: Mask) -> list[Piece]:
+        return [Piece(word, *anchor[3:]) for anchor in mask.anchors for word in self._at(anchor)]
 
     def beneath(self, mask: Mask) -> list[Piece]:
         return [piece for box in self.boxes(mask) for piece in covering.under(self.reading, box)]

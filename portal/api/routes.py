@@ -9,6 +9,7 @@ from ninja import NinjaAPI
 
 from portal.api import analysing, mapping, searching
 from portal.api.schemas import Page, Problem, Results, Suggestions
+from portal.correcting import provenance
 from portal.asking import MARKING, NARROWING, Asked
 from search import offers
 from search.gate import reader_of
@@ -82,7 +83,9 @@ def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "original_number": found.original_number,
     }
     size = {"period": found.period or source.period, "width": found.width, "height": found.height}
-    return _answer({**about, **size, "lines": _lines(transcript), "entities": _entities(transcript)})
+    corrected = provenance.corrected_lines(found)
+    read = {"reading": provenance.reading(source), "corrected_lines": len(corrected)}
+    return _answer({**about, **size, **read, "lines": _lines(transcript, corrected), "entities": _entities(transcript)})
 
 
 def _entities(transcript: Transcript) -> list[dict[str, Any]]:
@@ -104,11 +107,12 @@ def _entities(transcript: Transcript) -> list[dict[str, Any]]:
     ]
 
 
-def _lines(transcript: Transcript) -> list[dict[str, Any]]:
+def _lines(transcript: Transcript, corrected: set[int]) -> list[dict[str, Any]]:
     return [
         {
             "id": transcript.details.line_ids[number],
             "text": text,
+            "corrected": number in corrected,
             "box": transcript.line_box(number),
             "words": [
                 {"text": word, "box": transcript.box(n, n)}

@@ -70,6 +70,7 @@ class Word(Schema):
 
 class Line(Word):
     id: str
+    corrected: bool
     words: list[Word]
 
 
@@ -96,5 +97,7 @@ class Page(Schema):
     period: str
     width: int
     height: int
+    reading: str | None
+    corrected_lines: int
     lines: list[Line]
     entities: list[Entity]

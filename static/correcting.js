@@ -60,7 +60,9 @@
   document.addEventListener(
     "htmx:beforeSwap",
     (event) => {
-      if (!isSaving(event) || event.detail.serverResponse.includes('class="column correcting editor"')) return;
+      if (!isSaving(event)) return;
+      // A refusal is shown in the editor, whatever its status.
+      if (event.detail.serverResponse.includes('id="line-text"')) return event.stopImmediatePropagation();
       event.preventDefault();
       keep(event);
     },

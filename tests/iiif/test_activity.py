@@ -5,10 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from iiif import activity
+from indexer.correcting.acts import Corrector
 from indexer.describing import applying
 from indexer.masking.acts import Editor
-from indexer.models import Mask
+from indexer.models import Correction, Mask
 from indexer.work import stages
+from portal.models import User
 from search.models import Page, Source
 from tests import files
 from tests.driving import ingest, reader, run
@@ -68,6 +70,10 @@ def test_an_incremental_harvest_equals_a_full_one(archive, tmp_path, monkeypatch
         while stages.do_some():
             pass
 
+    def corrector():
+        staff, _ = User.objects.get_or_create(username="staff", is_staff=True)
+        return Corrector(Page.objects.get(source__slug="etne", number=1), staff)
+
     def prune():
         (book / "3.xml").unlink()
         load({}, "--prune")()
@@ -88,6 +94,9 @@ def test_an_incremental_harvest_equals_a_full_one(archive, tmp_path, monkeypatch
         "analysis": work,
         "a mask": lambda: Editor(Page.objects.get(source__slug="etne", number=1), "staff").hide_words("Haugen"),
         "a mask lifted": lambda: Editor(Mask.objects.get().page, "staff").lift(Mask.objects.get().id),
+        "a correction": lambda: corrector().correct(0, text, "iiiiii mm i Haugene"),
+        "its alignment": work,
+        "a correction undone": lambda: corrector().undo(Correction.objects.get()),
         "a page closed": load({}, "--restricted", "2"),
         "a page opened": load({}, "--restricted", "none"),
         "a page taken out": prune,

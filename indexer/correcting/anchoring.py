@@ -65,9 +65,8 @@ class Move:
         if old.lines == new.lines:
             return line
         if self.is_steady and (there := new.at(old.boxes[line])) is not None:
-            if new.lines[there] == text or text not in new.by_text:
-                return there
-            return None
+            stands_elsewhere = text in old.by_text and new.by_text.get(text, there) != there
+            return None if stands_elsewhere else there
         if setting in old.by_setting and setting in new.by_setting:
             return new.by_setting[setting]
         if text in old.by_text and (found := new.by_text.get(text)) is not None:

@@ -17,6 +17,7 @@ from indexer.correcting import acts, wording
 from indexer.correcting.veiling import with_texts
 from indexer.models import Correction
 from portal.accounts.throttling import Limit
+from portal.citing.spots import Spot
 from portal.correcting import provenance, strips
 from portal.correcting.entries import Entry, entries, number, visible
 from portal.views.rendering import render_page
@@ -146,7 +147,7 @@ def _show(
             "longest": wording.LONGEST,
             "letters": _LETTERS,
         }
-    context["problem"] = problem
+    context |= {"problem": problem, "back": Spot.of_line(page, index).path("permanent")}
     return render_page(request, "correcting/correct.html", context, problem.status if problem else 200)
 
 

@@ -8,7 +8,7 @@ from search.models import Page, Source
 
 
 def reading(source: Source) -> str | None:
-    """ "machine" or "people", if the archive has said."""
+    """Who read it, if the archive has said: machine or people."""
     return fields.merged(source.descriptions).get("reading")
 
 

@@ -7,6 +7,7 @@ import msgspec
 from django.db import transaction
 from xxhash import xxh3_64_hexdigest
 
+from indexer.locking import lock_sources
 from indexer.registers import pages
 from indexer.registers.pages import Handover, Sheet
 from search import database
@@ -26,8 +27,8 @@ def build(source_ids: Iterable[int]) -> dict[int, str]:
     for source_id in source_ids:
         with transaction.atomic():
             # Whoever changes a text holds this lock, so no row is made from words that are being masked.
-            source = Source.objects.select_for_update(no_key=True).filter(id=source_id).first()
-            if source and (layout := TableLayout.objects.filter(source=source).first()) and not _turn(source, layout):
+            layout = TableLayout.objects.filter(source__in=lock_sources(source_id)).first()
+            if layout and not _turn(layout.source, layout):
                 asking.refresh(source_id)
     return {}
 

@@ -32,16 +32,18 @@ class Calendar(msgspec.Struct, array_like=True):
     year: Known | None = None
     month: Known | None = None
     day: Known | None = None
+    stray_month: Known | None = None
+    """That of an entry out of order, which the next month or day puts an end to."""
 
     def turn_to(self, year: int | None, month: int | None, pages: frozenset[int]) -> None:
         """At a heading."""
         if year and not (self.year and self.year.number == year):
-            self.month = self.day = None
+            self.month = self.day = self.stray_month = None
         if year:
             self.year = Known(year, pages)
         if month:
             self._reach(month, pages, None)
-            self.day = None
+            self.day = self.stray_month = None
 
     def date(
         self, written: Written, period: Period | None, pages: frozenset[int], *, fills: bool
@@ -54,11 +56,12 @@ class Calendar(msgspec.Struct, array_like=True):
             rests_on = pages | (self.year.pages if self.year and written.year < 100 and not period else frozenset())
             self.year = Known(year, rests_on) if year else None
             self.month = Known(written.month, pages) if written.month else self.month if written.day else None
-        elif written.month:
+        elif written.month and not written.is_stray:
             self._reach(written.month, pages, period)
         if written != Written():
             self.day = Known(written.day, pages) if written.day else None
-        parts = [self.year, self.month, self.day]
+            self.stray_month = Known(written.month, pages) if written.month and written.is_stray else None
+        parts = [self.year, self.stray_month or self.month, self.day]
         day = days.as_day(*(part.number if part else None for part in parts))
         return day, pages.union(*(part.pages for part in parts if part))
 

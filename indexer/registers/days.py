@@ -37,6 +37,8 @@ class Written(NamedTuple):
     month: int | None = None
     year: int | None = None
     is_year_unreadable: bool = False
+    is_stray: bool = False
+    """Its month is squeezed into the day's column, as it is not the month of the rows around it."""
 
 
 def month_named(word: str) -> int | None:

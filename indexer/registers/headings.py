@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from indexer.registers import days, dittos
+from indexer.registers.grids import Slot
 from search import folding
 
 _NAME = re.compile(r"\b(?:(?:for|etter|efter|til+|slegts|familie|doebe)?na[vm]n(?:e|et|en)?|(?:etu|suku)?nim(?:i|et))\b")
@@ -12,7 +13,32 @@ _SUM = re.compile(
     r"s[ao]|sma|sum(?:m?a|m?arum)?|tr(?:ans)?p(?:ort?|t)?|latus|yht(?:eensa)?|siirto|ialt|tilsammen|total|overfort"
 )
 _BESIDE_A_YEAR = {"ar", "aar", "aret", "aaret", "anno", "ao", "a", "vuonna", "vuosi", "v", "year", "jahr"}
+_MONTHS_THAT_ARE_NAMES = {"august", "jan", "julius", "julia", "maj"}
 _YEAR = re.compile(r"(?<![\d/])(?:1\d|20)\d\d(?![\d/])")
+
+
+def of_row(slots: list[Slot], names: list[str], labels: list[str]) -> tuple[int | None, int | None] | None:
+    """None unless the row is a heading; else the year and the month that it gives, if any.
+
+    `names` is what stands in the columns for names, and `labels` what staff call those.
+    """
+    if not slots or any(heads_names(name, labels) for name in names):
+        return None, None
+    name, text = " ".join(names), " ".join(slot.text for slot in slots)
+    is_banner = len(slots) == 1 and slots[0].columns > 2
+    may_be_someone = name == text and not is_banner and _letters(name) in _MONTHS_THAT_ARE_NAMES
+    if (time := time_in(text)) and (time[0] or not may_be_someone):
+        return time
+    year = year_in_title(slots[0].text)
+    if is_banner or is_sum(name) or (is_no_name(name) and is_sum(text)) or (name == text and year and _ends_in(name, year)):
+        return year, None
+    is_bare_sum = is_no_name(name) and not any(char.isalpha() or char == "/" for char in text)
+    return (None, None) if is_bare_sum else None
+
+
+def _ends_in(title: str, year: int) -> bool:
+    """ "Utflyttede 1882" is a heading, but "Ole Hansen f. 1882" is someone."""
+    return title.rstrip(".:").endswith(str(year)) and sum(word[0].isupper() for word in title.split()) < 2 and "." not in title[:-1]
 
 
 def is_sum(text: str) -> bool:

@@ -86,20 +86,17 @@ def read(sheet: Sheet, before: Handover, following: Callable[[], Sheet | None]) 
     reader = RowReader(sheet.columns, sheet.period, carry, fills_dates=sheet.layout.fills_dates)
     titles, entries, right_half = _titles(sheet), [], None
     fit = Fit.OVERRIDDEN if sheet.is_overridden else Fit.FITS if sheet.grids else Fit.NO_TABLE
-    for grid, match in zip(sheet.grids, sheet.matches, strict=True):
-        first_line = min(slot.line for row in grid.values() for slot in row.values())
-        while titles and titles[0][0] < first_line:
+    tables = _tables(sheet)
+    for table in tables:
+        while table and titles and titles[0][0] < min(slot.line for row in table.values() for slot in row.values()):
             reader.note_time(titles.pop(0)[1], None, sheet.page.id)
-        if sheet.is_overridden and all(target is None for target in match.targets):
-            continue
-        if not (match.is_trusted and fitting.has_names(match.targets, sheet.columns)):
-            fit, reader.carry = Fit.MISFIT, Carry()  # What a mark below it stands for is not known.
-            continue
-        fit = Fit.MATCHED if fit == Fit.FITS and not match.is_plain else fit
-        table = grids.moved(grid, match.targets)
-        if len(sheet.grids) == 1 and (whole := _with_right_half(sheet, table, following)):
+        if table and len(tables) == 1 and (whole := _with_next_page(sheet, table, following)):
             fit, (table, right_half) = Fit.LEFT_HALF, whole
-        entries += filter(None, map(reader.read, table.values()))
+        if table:
+            entries += filter(None, map(reader.read, table.values()))
+        else:
+            fit, reader.carry = Fit.MISFIT, Carry()  # What a mark below it stands for is not known.
+    fit = Fit.MATCHED if fit == Fit.FITS and not all(match.is_plain for match in sheet.matches) else fit
     for _, year in titles if not sheet.grids else ():
         reader.note_time(year, None, sheet.page.id)
     is_begun = before.is_begun or bool(sheet.grids)
@@ -130,16 +127,39 @@ def _titles(sheet: Sheet) -> list[tuple[int, int]]:
     return [(-1, titles[0][1])] if is_on_top else titles
 
 
-def _with_right_half(sheet: Sheet, table: Grid, following: Callable[[], Sheet | None]) -> tuple[Grid, int] | None:
-    """The next page goes on with these rows if it has only columns that lie to their right."""
-    last = grids.width(table) - 1
-    if not any(column.role for column in sheet.columns[last + 1 :]) or not (right := following()):
+def _tables(sheet: Sheet) -> list[Grid | None]:
+    """With the described columns, and halves put together. None stands for one that does not fit."""
+    tables: list[Grid | None] = []
+    halves = []
+    for grid, match in zip(sheet.grids, sheet.matches, strict=True):
+        if not match.is_trusted:
+            tables.append(None)
+        elif fitting.has_names(match.targets, sheet.columns) and grids.width(table := grids.moved(grid, match.targets)):
+            tables.append(table)
+        elif not sheet.is_overridden or any(target is not None for target in match.targets):
+            halves.append(grids.moved(grid, match.targets))
+    for half in halves:
+        wholes = ((at, whole) for at, left in enumerate(tables) if left and (whole := _continued(left, half)))
+        if found := next(wholes, None):
+            tables[found[0]] = found[1]
+        else:
+            tables.append(None)
+    return tables
+
+
+def _with_next_page(sheet: Sheet, table: Grid, following: Callable[[], Sheet | None]) -> tuple[Grid, int] | None:
+    if not any(column.role for column in sheet.columns[grids.width(table) :]) or not (right := following()):
         return None
     if right.said.is_left_out or right.closed_by not in (None, sheet.closed_by) or len(right.grids) != 1:
         return None
     [match] = right.matches
-    half = grids.moved(right.grids[0], match.targets)
-    first = min((min(row) for row in half.values() if row), default=-1)
-    if not match.is_trusted or first <= last or fitting.has_names(match.targets, sheet.columns):
+    if not match.is_trusted or fitting.has_names(match.targets, sheet.columns):
         return None
-    return (whole, right.page.id) if (whole := grids.joined(table, half)) else None
+    whole = _continued(table, grids.moved(right.grids[0], match.targets))
+    return (whole, right.page.id) if whole else None
+
+
+def _continued(table: Grid, half: Grid) -> Grid | None:
+    """A half goes on with a table's rows if it has only columns that lie to their right."""
+    first = min((min(row) for row in half.values() if row), default=-1)
+    return grids.joined(table, half) if first >= grids.width(table) else None

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import msgspec
-from msgspec.structs import replace
 
-from indexer.registers import dating, days, dittos, grids, headings
+from indexer.registers import days, dittos, grids, headings
 from indexer.registers.dating import Calendar, Period
-from indexer.registers.days import Written
+from indexer.registers.date_cells import DateReader
 from indexer.registers.grids import Row, Slot
 from search.registers.columns import NAMING, Column, Role, field_of
-from search.registers.entries import Entry, Place, Value
+from search.registers.entries import Entry, Place, Value, joined
 
 _LONGEST_VALUE = 500
 
@@ -37,23 +36,23 @@ class RowReader:
         """None for a row that is no one."""
         if not row or self._is_heading(row):
             return None
-        cells, pages = self._resolved(row)
+        cells, pages = self._resolved(self._without_overrun(row))
         by_field: defaultdict[str, dict[int, Value]] = defaultdict(dict)
         for number, value in cells.items():
             by_field[field_of(number, self.columns[number])][number] = value
-        has_name = not all(number not in row or headings.is_no_name(row[number].text) for number in self.naming)
-        values = {field: _joined(list(own.values())) for field, own in by_field.items()}
+        values = {field: joined(list(own.values())) for field, own in by_field.items()}
+        dates = DateReader(self.columns, self.period, self.carry.calendar)
         if any(field_of(*one) == "date" for one in enumerate(self.columns)):
             own = frozenset().union(*(self.carry.above[number].pages for number in by_field["date"]))
-            date, rests_on = self._entry_date(by_field["date"], own)
-            values, pages = values | date, pages | rests_on
-        if not has_name:
+            date, rests_on = dates.of_entry(by_field["date"], own, fills=self.fills_dates)
+            values, pages = values | ({"date": date} if date else {}), pages | rests_on
+        if all(number not in row or headings.is_no_name(row[number].text) for number in self.naming):
             return None
         for field, parts in by_field.items():
-            if field == "born" or any(self.columns[number].role == Role.OTHER_DATE for number in parts):
-                values[field] = self._other_date(field, parts, values.get("date"))
+            if field != "date" and any(_is_dating(self.columns[number].role) for number in parts):
+                values[field] = dates.other(parts, is_birth=field == "born")
                 pages |= year.pages if (year := self.carry.calendar.year) else frozenset()
-        values["name"] = _joined([cells[number] for number in self.naming if number in cells])
+        values["name"] = joined([cells[number] for number in self.naming if number in cells])
         return Entry(values, self._places(row), pages)
 
     def note_time(self, year: int | None, month: int | None, page_id: int) -> None:
@@ -62,26 +61,23 @@ class RowReader:
 
     def _is_heading(self, row: Row) -> bool:
         slots = [slot for _, slot in sorted(row.items()) if not slot.is_spanned]
-        name = " ".join(row[number].text for number in self.naming if number in row)
-        labels = [self.columns[number].label for number in self.naming]
-        if not slots or any(headings.heads_names(row[one].text, labels) for one in self.naming if one in row):
-            return True
-        text = " ".join(slot.text for slot in slots)
-        time = headings.time_in(text)
-        if time and (time[0] or name != text or slots[0].columns > 1 or not self._may_be_a_name(name)):
-            self.note_time(*time, slots[0].page_id)
-            return True
-        is_banner = len(slots) == 1 and slots[0].columns > max(len(self.naming), 2)
-        is_sum = headings.is_sum(name) or (headings.is_no_name(name) and headings.is_sum(text))
-        if (is_banner or is_sum or name == text) and (year := headings.year_in_title(slots[0].text)):
-            self.note_time(year, None, slots[0].page_id)
-            return is_banner or is_sum or not self.period or self.period.has(year)
-        is_bare_sum = headings.is_no_name(name) and not any(char.isalpha() or char == "/" for char in text)
-        return is_banner or is_sum or is_bare_sum
+        names = [row[number].text for number in self.naming if number in row]
+        heading = headings.of_row(slots, names, [self.columns[number].label for number in self.naming])
+        if heading and slots:
+            self.note_time(*heading, slots[0].page_id)
+        return heading is not None
 
-    @staticmethod
-    def _may_be_a_name(word: str) -> bool:
-        return word.rstrip(".").lower() in ("august", "jan", "julius", "julia", "maj")
+    def _without_overrun(self, row: Row) -> Row:
+        """A note that runs on through a date's column is cut into pieces, none of which is what its column holds."""
+        kept, is_overrun = {}, False
+        for number, slot in sorted(row.items()):
+            is_piece = slot.text[0].islower() and not dittos.is_ditto(slot.text)
+            is_dateless = _is_dating(self.columns[number].role) and not any(map(str.isdigit, slot.text))
+            is_cut = number - 1 in row and is_dateless and not days.read(slot.text, "month").month
+            is_overrun = is_piece and number not in self.naming and (is_overrun or is_cut)
+            if not is_overrun:
+                kept[number] = slot
+        return kept
 
     def _resolved(self, row: Row) -> tuple[dict[int, Value], frozenset[int]]:
         cells, pages = {}, frozenset(slot.page_id for slot in row.values())
@@ -108,38 +104,6 @@ class RowReader:
                 cells[number] = value
         return cells, pages
 
-    def _written(self, parts: dict[int, Value]) -> Written:
-        """A whole date that is squeezed into the day's column outweighs the month's."""
-        found = Written()
-        for number, value in sorted(parts.items(), key=lambda one: not self.columns[one[0]].role.endswith("day")):
-            part = self.columns[number].role.partition("_")[2].removeprefix("date")
-            is_bare_day = self.columns[number].role == Role.DATE and value.text.strip('."〃 ') in _DAYS
-            one = days.read(value.text, "day" if is_bare_day else part)
-            known = (own if own is not None else other for own, other in zip(found[:3], one[:3], strict=True))
-            found = Written(next(known), next(known), next(known), found.is_year_unreadable or one.is_year_unreadable)
-        return found
-
-    def _entry_date(self, parts: dict[int, Value], pages: frozenset[int]) -> tuple[dict[str, Value], frozenset[int]]:
-        written = self._written(parts)
-        day, rests_on = self.carry.calendar.date(written, self.period, pages, fills=self.fills_dates and not parts)
-        if not (parts or any(day)):
-            return {}, rests_on
-        value = _joined(list(parts.values()))
-        is_carried = not parts or any(part.carried for part in parts.values()) or bool(day.month and not written.month)
-        is_supplied = bool(day.year) and written.year is None
-        carried = (len(value.text), 0) if is_carried else None
-        return {"date": replace(value, day=day, carried=carried, is_year_supplied=is_supplied)}, rests_on
-
-    def _other_date(self, field: str, parts: dict[int, Value], entered: Value | None) -> Value:
-        written, calendar = self._written(parts), self.carry.calendar
-        year = None
-        if written.year is not None and field == "born":
-            entered_in = entered.day.year if entered and entered.day else calendar.year.number if calendar.year else 0
-            year = dating.birth_year(written.year, entered_in, self.period)
-        elif written.year is not None:
-            year = calendar.in_full(written.year, self.period)
-        return replace(_joined(list(parts.values())), day=days.as_day(year, written.month, written.day))
-
     def _places(self, row: Row) -> list[Place]:
         by_page: defaultdict[int, list[Slot]] = defaultdict(list)
         for _, slot in sorted(row.items(), key=lambda one: (one[0] not in self.naming, one[0])):
@@ -150,19 +114,7 @@ class RowReader:
         ]
 
 
-_DAYS = {str(day) for day in range(1, 32)}
-
-
 def _is_dating(role: Role) -> bool:
     return role.startswith(("date", "born")) or role == Role.OTHER_DATE
 
 
-def _joined(values: list[Value]) -> Value:
-    if len(values) == 1:
-        return values[0]
-    carried = [[(len(text), is_carried) for text, is_carried in value.pieces] for value in values]
-    text, written = " ".join(one.text for one in values), " ".join(one.written for one in values).strip()
-    if values and all(is_carried for pieces in carried for _, is_carried in pieces):
-        return Value(text, written, (len(text), 0))
-    start, end = (size * is_carried for size, is_carried in (carried[0][0], carried[-1][-1])) if values else (0, 0)
-    return Value(text, written, (start, end) if start or end else None)

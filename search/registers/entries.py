@@ -68,6 +68,18 @@ class Entry(NamedTuple):
     """Every page that it has anything from. It is shown only to those who may see them all."""
 
 
+def joined(values: list[Value]) -> Value:
+    """Several cells as one value."""
+    if len(values) == 1:
+        return values[0]
+    carried = [[(len(text), is_carried) for text, is_carried in value.pieces] for value in values]
+    text, written = " ".join(one.text for one in values), " ".join(one.written for one in values).strip()
+    if values and all(is_carried for pieces in carried for _, is_carried in pieces):
+        return Value(text, written, (len(text), 0))
+    start, end = (size * is_carried for size, is_carried in (carried[0][0], carried[-1][-1])) if values else (0, 0)
+    return Value(text, written, (start, end) if start or end else None)
+
+
 def term(field: str, form: str) -> str:
     """With no field, it stands for any."""
     return f"{field}:{form}"

@@ -47,7 +47,7 @@ def handover_from(page_id: int | None) -> Handover:
 
 def _turn(source: Source, layout: TableLayout) -> bool:
     """True if nothing is left. It always starts at the first page, so it never builds on what is out of date."""
-    described = _digest(layout.columns, layout.heading_rows, layout.is_spread, layout.fills_dates, source.period)
+    described = _digest(layout.columns, layout.heading_rows, layout.is_spread, layout.fills_dates, source.period, source.title)
     listed = database.rows(_PAGES, [source.id])
     previous, handed, left = None, "", _PAGES_A_TURN
     for (page_id, state, old_stamp, carry_stamp), (next_id, next_state, *_) in zip(
@@ -70,7 +70,7 @@ def _rebuild(page_id: int, previous: int | None, following: int | None, layout: 
     RegisterRow.objects.bulk_create((entries.as_row(entry, sheet.page) for entry in reading.entries), batch_size=500)
     said = sheet.said
     said.fit, said.row_count, said.stamp = reading.fit, len(reading.entries), stamp
-    said.carry = msgspec.msgpack.encode(reading.handover, order="deterministic")
+    said.carry = msgspec.msgpack.encode(reading.handover)
     said.carry_stamp = xxh3_64_hexdigest(said.carry)
     said.save()
     return said.carry_stamp

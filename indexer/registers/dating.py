@@ -53,8 +53,7 @@ class Calendar(msgspec.Struct, array_like=True):
             return days.as_day(None, written.month, written.day), pages
         if written.year is not None:
             year = self.in_full(written.year, period)
-            rests_on = pages | (self.year.pages if self.year and written.year < 100 and not period else frozenset())
-            self.year = Known(year, rests_on) if year else None
+            self.year = Known(year, pages) if year else None
             self.month = Known(written.month, pages) if written.month else self.month if written.day else None
         elif written.month and not written.is_stray:
             self._reach(written.month, pages, period)

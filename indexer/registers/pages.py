@@ -1,5 +1,6 @@
 """Reads one page of a source, from what the page before has left it. It writes nothing."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from search.registers import columns
 from search.registers.entries import Entry
 
 Fit = TablePage.Fit
+_YEARS = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)[ _]?[-–_ ][ _]?(1[4-9]\d\d|20\d\d)(?!\d)")
 
 
 class Handover(msgspec.Struct, array_like=True):
@@ -72,7 +74,10 @@ class Sheet:
     @property
     def period(self) -> Period | None:
         dated = self.page if self.page.year_from else self.page.source
-        return Period(dated.year_from, dated.year_to) if dated.year_from and dated.year_to else None
+        if dated.year_from and dated.year_to:
+            return Period(dated.year_from, dated.year_to)
+        titled = _YEARS.search(self.page.source.title)
+        return Period(*sorted(map(int, titled.groups()))) if titled else None
 
 
 def read(sheet: Sheet, before: Handover, following: Callable[[], Sheet | None]) -> Reading:

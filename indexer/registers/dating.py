@@ -54,7 +54,8 @@ class Calendar(msgspec.Struct, array_like=True):
         if written.year is not None:
             year = self.in_full(written.year, period)
             self.year = Known(year, pages) if year else None
-            self.month = Known(written.month, pages) if written.month else self.month if written.day else None
+            if not written.is_stray:
+                self.month = Known(written.month, pages) if written.month else self.month if written.day else None
         elif written.month and not written.is_stray:
             self._reach(written.month, pages, period)
         if written != Written():

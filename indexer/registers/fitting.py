@@ -52,12 +52,16 @@ def match(grid: Grid, page_width: int, columns: Sequence[Column]) -> Match:
     path = _cheapest(seen, columns, is_placed=is_placed)
     pairs = [(one, columns[target]) for one, target in zip(seen, path, strict=True) if target < len(columns)]
     found = {one.column: target for one, target in zip(seen, path, strict=True) if target < len(columns)}
-    for column in range(grids.width(grid)):  # An empty column follows its neighbour, to give staff a whole suggestion.
+    strangers = [one for one in seen if one.column not in found and one.weight == 1]
+    # An empty column follows its neighbour, to give staff a whole suggestion.
+    for column in sorted(set(range(grids.width(grid))) - {one.column for one in seen}):
         beside = found.get(column - 1, -1) + 1
-        if column not in found and beside < len(columns) and beside not in found.values():
+        if beside < len(columns) and beside not in found.values():
             found[column] = beside
     result = Match([found.get(column) for column in range(grids.width(grid))], False)
     if not all(_holds_its_own(one, column) for one, column in pairs):
+        return result
+    if not pairs or (strangers and lacks_its_end(result.targets, columns)):
         return result
     if is_placed:
         return result._replace(is_trusted=_lines_up(pairs, 2 * _NEAR if result.is_plain else _NEAR))

@@ -102,7 +102,9 @@ def _pieces(line: str) -> Iterator[str]:
             end -= 1
         if end < len(line):
             cuts = range(end, start, -1)
-            end = next((at for at in cuts if " " not in line[at - 1 : at + 1] and not unicodedata.combining(line[at])), end)
+            end = next(
+                (at for at in cuts if " " not in line[at - 1 : at + 1] and not unicodedata.combining(line[at])), end
+            )
         yield _escaped(line[start:end])
         start = end
 

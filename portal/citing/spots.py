@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Literal, Self
 
 from django.urls import reverse
@@ -68,10 +69,13 @@ class Spot:
 
     @property
     def text(self) -> str:
-        """With a line feed between lines."""
+        """With a line feed between lines, except that a table's row stays together."""
         if self.line is not None:
             return self.transcript.lines[self.line]
-        return "\n".join(_within(self.transcript, self.region) if self.region else self.transcript.lines)
+        lines = _within(self.transcript, self.region) if self.region else enumerate(self.transcript.lines)
+        cells = self.transcript.details.cells
+        rows = groupby(lines, lambda one: (cell.table, cell.row) if (cell := cells.get(one[0])) else one[0])
+        return "\n".join(" | ".join(text for _, text in row) for _, row in rows)
 
     @property
     def address(self) -> str:
@@ -118,7 +122,7 @@ def _overlap(one: Box, other: Box) -> float:
     return common / (one[2] * one[3] + other[2] * other[3] - common)
 
 
-def _within(transcript: Transcript, region: Box) -> Iterator[str]:
+def _within(transcript: Transcript, region: Box) -> Iterator[tuple[int, str]]:
     """Of each line, the words whose middles lie in the region."""
     left, top, width, height = region
     for line, text in enumerate(transcript.lines):
@@ -130,4 +134,4 @@ def _within(transcript: Transcript, region: Box) -> Iterator[str]:
             and 0 <= box[1] + box[3] / 2 - top <= height
         ]
         if words:
-            yield " ".join(words)
+            yield line, " ".join(words)

@@ -2,13 +2,15 @@ import io
 import logging
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from PIL import Image
 
 from iiif.borrowing import ScanUnavailable
 from iiif.scans import Scan
+from portal.asking import MARKING, NARROWING
 from portal.citing import clippings, pictures, records, references, unfurling
 from portal.citing.spots import Spot
 from portal.views.rendering import render_page
@@ -28,7 +30,7 @@ def cite(request: HttpRequest, page_id: int) -> HttpResponse:
         "spot": spot,
         "page": page,
         "source": page.source,
-        "back": spot.path("permanent"),
+        "back": _way_back(request, spot),
         "place": references.place(spot),
         "reference": references.plain(spot),
         "card": unfurling.card(spot),
@@ -60,6 +62,13 @@ def clipping(request: HttpRequest, page_id: int) -> HttpResponse:
 def preview(request: HttpRequest, page_id: int) -> HttpResponse:
     spot = _spot(request, page_id, PUBLIC)
     return _drawn(request, spot, lambda: pictures.preview(spot))
+
+
+def _way_back(request: HttpRequest, spot: Spot) -> str:
+    """To the spot, with the search that the reader came by."""
+    came_by = QueryDict(request.headers.get("Referer", "")[:1000].partition("?")[2])
+    search = {name: came_by[name] for name in (*MARKING, *NARROWING, "hit") if name in came_by}
+    return reverse("permanent", args=[spot.page.id], query=search | spot.parameters)
 
 
 def _spot(request: HttpRequest, page_id: int, reader: Reader) -> Spot:

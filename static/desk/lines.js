@@ -22,7 +22,7 @@ export class Lines {
     desk.listen(".text", "pointerleave", () => clearTimeout(resting));
     desk.listen(".transcription", "click", ({ target }) => {
       const line = lineOf(target) ?? target.closest("td")?.querySelector(".line")?.dataset.line;
-      if (line !== undefined && getSelection().isCollapsed) this.select(line); // Else words are being copied.
+      if (line !== undefined && getSelection().isCollapsed) this.moveTo(this.span(line)); // Else words are being copied.
     });
     desk.listen(".transcription", "focusin", ({ target }) => target.matches(".line:focus-visible") && this.select(lineOf(target)));
     desk.listen(".transcription", "keydown", (event) => this.onKey(event));

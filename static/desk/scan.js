@@ -45,6 +45,11 @@ export class Scan {
 
     viewer.addHandler("open", () => (this.isOpen = true));
     for (const name of ["open", "viewport-change", "after-resize"]) viewer.addHandler(name, () => this.follow());
+    // A pane that changes size, as in full screen, goes on showing the same width of the page.
+    viewer.addHandler("resize", () => {
+      const [centre, zoom] = [viewport.getCenter(), viewport.getZoom()];
+      if (this.isOpen) queueMicrotask(() => this.show(centre, 1 / zoom, true));
+    });
     const failure = section.querySelector(".failure");
     for (const name of ["open-failed", "tile-load-failed"]) viewer.addHandler(name, () => (failure.hidden = false));
     viewer.addHandler("tile-loaded", () => (failure.hidden = true));

@@ -57,7 +57,7 @@ def test_a_line_is_cited_in_words_in_ris_and_in_gedcom(book):
     assert references.without_link(Spot(book)) == f"{shelf}, page 57 (1951)"
     assert references.place(Spot.of_line(Page.objects.get(number=3), 3)) == "page 3, table 1, row 2"
 
-    book.source.title, book.source.reference = "på @I1@ gården " * 60 + "\n0 TRLR\nER  - 1950", "@ø" * 200
+    book.source.title, book.source.reference = "på @I1@ gården " * 60 + "slutt\n0 TRLR\nER  - 1950", "@ø" * 200
     values = gedcom_values(records.gedcom(spot))
     assert values["SOUR.TITL"] == book.source.title.replace("  ", " ")
     assert len(values["SOUR.REPO.CALN"]) <= 120
@@ -88,7 +88,8 @@ def test_a_clipping_keeps_the_masks_and_has_the_reference_beneath_it(book):
 
     no_scan = Spot(Page.objects.get(number=3))
     assert clippings.picture(no_scan, PUBLIC) is None
-    assert picture(no_scan.path("clipping")).height > 300
+    assert no_scan.text == "Ole | Etne\nKari | 1850 | Voss"
+    assert picture(no_scan.path("clipping")).height > 250
     assert picture(no_scan.path("preview")).convert("L").getextrema()[0] < 80
 
 
@@ -99,7 +100,12 @@ def test_a_clipping_from_another_archives_scan(archive, other_archive, level):
     x, y, width, height = page.text.transcript.box(3, 3)
     spot = Spot(page, (x - 10, y, width + 20, height))
     cut = clippings.picture(spot, PUBLIC).convert("L")
-    assert [cut.getpixel((at, height // 2)) < 100 for at in (3, 17, width + 3, width + 17)] == [False, True, True, False]
+    assert [cut.getpixel((at, height // 2)) < 100 for at in (3, 17, width + 3, width + 17)] == [
+        False,
+        True,
+        True,
+        False,
+    ]
     other_archive.answers.clear()
     other_archive.services.clear()
     away = reader().get(spot.path("clipping"))

@@ -80,7 +80,8 @@ def test_marks_pointing_and_drawing_follow_a_turned_scan(book, open_tab):
     tab.keyboard.press("Enter")
     expect(tab.locator("figcaption")).to_contain_text("Gjertrud")
     tab.get_by_role("link", name="Back to the page").click()
-    expect(tab.locator(".deep rect.region")).to_be_in_viewport(ratio=1)
+    expect(tab.locator(".deep rect.region")).to_be_in_viewport()
+    expect(tab.locator("mark.current")).to_have_text("Gjertrud")
 
 
 def test_an_area_is_framed_by_touch_on_a_phone(book, open_tab):

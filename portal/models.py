@@ -1,10 +1,12 @@
-from django.utils.translation import gettext_lazy as _
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 
 class User(AbstractUser):
-    is_member = models.BooleanField(_("member"), default=True, help_text=_("May read the sources that are open to members."))
+    is_member = models.BooleanField(
+        _("member"), default=True, help_text=_("May read the sources that are open to members.")
+    )
 
 
 class Token(models.Model):

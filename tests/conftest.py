@@ -85,7 +85,10 @@ def open_tab(services, browser):
                 contexts[-1].add_cookies([browsing.session_cookie(user, portal)])
             tab = contexts[-1].new_page()
             tab.on("pageerror", faults.append)
-            tab.on("console", lambda said: "Content Security Policy" in said.text and faults.append((said.text, said.location)))
+            tab.on(
+                "console",
+                lambda said: "Content Security Policy" in said.text and faults.append((said.text, said.location)),
+            )
             tab.goto(address)
             return tab
 

@@ -7,7 +7,9 @@ from indexer.registers import days, dittos
 from indexer.registers.grids import Slot
 from search import folding
 
-_NAME = re.compile(r"\b(?:(?:for|etter|efter|til+|slegts|familie|doebe)?na[vm]n(?:e|et|en)?|(?:etu|suku)?nim(?:i|et))\b")
+_NAME = re.compile(
+    r"\b(?:(?:for|etter|efter|til+|slegts|familie|doebe)?na[vm]n(?:e|et|en)?|(?:etu|suku)?nim(?:i|et))\b"
+)
 _FOREIGN_NAME = re.compile(r"(?:sur|vor|zu|given)?names?|nomen|nomina")
 _SUM = re.compile(
     r"s[ao]|sma|sum(?:m?a|m?arum)?|tr(?:ans)?p(?:ort?|t)?|latus|yht(?:eensa)?|siirto|ialt|tilsammen|total|overfort"

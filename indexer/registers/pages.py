@@ -52,7 +52,9 @@ class Sheet:
     @cached_property
     def grids(self) -> list[Grid]:
         found = grids.of_page(self.page.id, self.page.text.transcript, is_spread=self.layout.is_spread)
-        return [rest for grid in found if (rest := {n: row for n, row in grid.items() if n >= self.layout.heading_rows})]
+        return [
+            rest for grid in found if (rest := {n: row for n, row in grid.items() if n >= self.layout.heading_rows})
+        ]
 
     @cached_property
     def is_overridden(self) -> bool:
@@ -124,7 +126,9 @@ def _titles(sheet: Sheet) -> list[tuple[int, int]]:
         return []
     transcript = sheet.page.text.transcript
     cells = transcript.details.cells
-    inside = {cells[slot.line] for grid in sheet.grids for row in grid.values() for slot in row.values() if slot.line in cells}
+    inside = {
+        cells[slot.line] for grid in sheet.grids for row in grid.values() for slot in row.values() if slot.line in cells
+    }
     lines = [(line, text) for line, text in enumerate(transcript.lines) if cells.get(line) not in inside]
     titles = [(line, year) for line, text in lines if (year := headings.year_in_title(text))]
     # Files often list a page's heading after its table.

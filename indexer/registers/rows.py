@@ -96,8 +96,8 @@ class RowReader:
             rests_on = above.pages if value.carried else frozenset()
             # A mark passes on what it stands for, so a long run of them rests on one page, not on all.
             is_whole = value.carried and value.text == above.text
-            self.carry.above[number] = above if is_whole else Above(
-                "" if is_unresolved else value.text, rests_on | {slot.page_id}
+            self.carry.above[number] = (
+                above if is_whole else Above("" if is_unresolved else value.text, rests_on | {slot.page_id})
             )
             pages |= rests_on
             if not dittos.is_nothing(value.text):

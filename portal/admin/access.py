@@ -1,14 +1,14 @@
 """The fields with which staff say who may see something."""
 
-from django.utils.translation import gettext_lazy as _
 from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import Group
-from django_stubs_ext import StrOrPromise
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from indexer.describing.terms import Terms
 
@@ -35,7 +35,9 @@ def checked_day(form: forms.BaseForm) -> date | None:
     day: date | None = form.cleaned_data["opens"]
     is_closed = form.cleaned_data.get("access", "") not in ("", "public")
     if day and is_closed and day <= timezone.now().date():
-        raise forms.ValidationError(_("That day has come, so the source would be public. Empty it, or give a later one."))
+        raise forms.ValidationError(
+            _("That day has come, so the source would be public. Empty it, or give a later one.")
+        )
     if day and not is_closed and "opens" in form.changed_data:
         raise forms.ValidationError(_("Choose who may see it until then, or it would be public now."))
     return day

@@ -1,9 +1,9 @@
-from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from portal.models import Token
 

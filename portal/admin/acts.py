@@ -1,10 +1,10 @@
-from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
 from indexer.models import MaskAct
 from portal.admin.common import StaffAdmin

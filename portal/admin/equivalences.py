@@ -1,7 +1,7 @@
-from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from portal.admin.common import StaffAdmin
 from search import folding

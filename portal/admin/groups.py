@@ -1,10 +1,10 @@
-from django.utils.translation import gettext_lazy as _
 from typing import Any
 
 from django import forms
 from django.contrib.auth import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from indexer.describing import terms
 from indexer.limits import Refusal

@@ -1,6 +1,5 @@
 """Lets staff describe a source. What they write overrides every other origin, and survives a reload."""
 
-from django.utils.translation import gettext_lazy as _
 from datetime import date
 from typing import Any
 
@@ -9,10 +8,10 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from indexer import access, removal
 from indexer.describing import applying, fields, terms
-from indexer.report import counted
 from portal.admin import access as access_fields
 from portal.admin.common import DescriptionField, StaffAdmin, description_fields
 from portal.templatetags.wording import pages
@@ -52,7 +51,9 @@ class _SourceForm(forms.ModelForm[Source]):
     def clean_restricted(self) -> str:
         text: str = self.cleaned_data["restricted"]
         if any(one.last > self.instance.page_count for one in terms.parse_ranges(text)):
-            raise forms.ValidationError(_("The pages count from 1 to %(last)s."), params={"last": self.instance.page_count})
+            raise forms.ValidationError(
+                _("The pages count from 1 to %(last)s."), params={"last": self.instance.page_count}
+            )
         return text or terms.NO_RANGES
 
     def clean_slug(self) -> str:

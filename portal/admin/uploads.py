@@ -1,6 +1,5 @@
 """Lets staff upload an export, and watch its progress and its report."""
 
-from django.utils.translation import gettext_lazy as _
 from datetime import date
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
 
 from indexer.describing import sheet
 from indexer.finding.names import ARCHIVE_SUFFIXES
@@ -54,7 +54,10 @@ class UploadAdmin(StaffAdmin):
     form = type("UploadForm", (_UploadForm,), description_fields(*_TEXTS))
     fieldsets = [
         (None, {"fields": ["file", "sheet", "access", "opens"]}),
-        (_("Description"), {"fields": _TEXTS, "description": _("Optional. It is given to every source in the export.")}),
+        (
+            _("Description"),
+            {"fields": _TEXTS, "description": _("Optional. It is given to every source in the export.")},
+        ),
     ]
     list_display = ["name", "sent", "state"]
     actions = None

@@ -9,8 +9,8 @@ from ninja import NinjaAPI
 
 from portal.api import analysing, mapping, searching
 from portal.api.schemas import Page, Problem, Results, Suggestions
-from portal.correcting import provenance
 from portal.asking import MARKING, NARROWING, Asked
+from portal.correcting import provenance
 from search import offers
 from search.gate import reader_of
 from search.models import public_id

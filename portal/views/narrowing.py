@@ -156,7 +156,9 @@ def strip(asked: Asked) -> list[Part]:
     parts = [Part()] * count
     for part, group in groupby(numbers, key=lambda number: bar_of[number] // bars):
         own = list(group)
-        wording = gettext("Page %(number)s") if len(own) == 1 else gettext("%(count)s pages from %(number)s to %(last)s")
+        wording = (
+            gettext("Page %(number)s") if len(own) == 1 else gettext("%(count)s pages from %(number)s to %(last)s")
+        )
         parts[part] = Part(
             wording % {"count": len(own), "number": own[0], "last": own[-1]},
             reverse("page", args=[source.slug, own[0]], query=marking),

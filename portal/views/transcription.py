@@ -18,7 +18,9 @@ from search.transcript import STARTS_BLOCK, Box, Transcript
 _SCROLL_HERE = '<noscript><a tabindex="-1" autofocus></a></noscript>'
 
 
-def as_html(transcript: Transcript, matches: list[Match], current: int | None, selected: int | None) -> SafeString:
+def as_html(
+    transcript: Transcript, matches: list[Match], current: int | None, selected: int | None = None
+) -> SafeString:
     lines, cells = _marked_lines(transcript, matches, current, selected), transcript.details.cells
     parts = []
     for table, group in groupby(range(len(lines)), key=lambda n: cells[n].table if n in cells else None):

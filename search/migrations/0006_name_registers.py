@@ -7,67 +7,139 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('search', '0005_mentions'),
+        ("search", "0005_mentions"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='TableLayout',
+            name="TableLayout",
             fields=[
-                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='table_layout', serialize=False, to='search.source')),
-                ('columns', models.JSONField(help_text='From the left, each a search.registers.columns.Column.')),
-                ('sample_number', models.IntegerField(help_text='The page that they were described by.')),
-                ('heading_rows', models.SmallIntegerField(default=0)),
-                ('is_spread', models.BooleanField(default=False, help_text='Tables side by side on a page are one table.')),
-                ('fills_dates', models.BooleanField(default=True, help_text='A row with no date has that of the row above.')),
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="table_layout",
+                        serialize=False,
+                        to="search.source",
+                    ),
+                ),
+                ("columns", models.JSONField(help_text="From the left, each a search.registers.columns.Column.")),
+                ("sample_number", models.IntegerField(help_text="The page that they were described by.")),
+                ("heading_rows", models.SmallIntegerField(default=0)),
+                (
+                    "is_spread",
+                    models.BooleanField(default=False, help_text="Tables side by side on a page are one table."),
+                ),
+                (
+                    "fills_dates",
+                    models.BooleanField(default=True, help_text="A row with no date has that of the row above."),
+                ),
             ],
         ),
         migrations.AlterField(
-            model_name='work',
-            name='stage',
-            field=models.SmallIntegerField(choices=[(1, 'Index'), (6, 'Register'), (2, 'Pyramid'), (3, 'Align'), (4, 'Link'), (5, 'Analyse')]),
+            model_name="work",
+            name="stage",
+            field=models.SmallIntegerField(
+                choices=[(1, "Index"), (6, "Register"), (2, "Pyramid"), (3, "Align"), (4, "Link"), (5, "Analyse")]
+            ),
         ),
         migrations.CreateModel(
-            name='TablePage',
+            name="TablePage",
             fields=[
-                ('page', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='table_page', serialize=False, to='search.page')),
-                ('source_id', models.BigIntegerField()),
-                ('tables', models.JSONField(help_text="For each table and column, the layout's column that it is.", null=True)),
-                ('year', models.SmallIntegerField(help_text='The year at the top of the page.', null=True)),
-                ('is_left_out', models.BooleanField(default=False)),
-                ('edition', models.IntegerField(default=0, help_text='Raised when its text, or what staff say of it, changes.')),
-                ('stamp', models.TextField(default='', help_text='A digest of all that its rows were made from.')),
-                ('fit', models.CharField(choices=[('fits', 'Fits the description'), ('matched', 'Its columns differ, and were matched by where they stand'), ('left', 'Its rows go on across the next page'), ('right', 'It holds the right half of the previous page’s rows'), ('misfit', 'A table does not fit, and is kept out of the register'), ('overridden', 'Its columns are set by staff'), ('left-out', 'Left out by staff'), ('no-table', 'It has no table')], default='')),
-                ('row_count', models.IntegerField(default=0)),
-                ('carry', models.BinaryField(default=b'', help_text='What the next page starts from.')),
-                ('carry_stamp', models.TextField(default='')),
+                (
+                    "page",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="table_page",
+                        serialize=False,
+                        to="search.page",
+                    ),
+                ),
+                ("source_id", models.BigIntegerField()),
+                (
+                    "tables",
+                    models.JSONField(help_text="For each table and column, the layout's column that it is.", null=True),
+                ),
+                ("year", models.SmallIntegerField(help_text="The year at the top of the page.", null=True)),
+                ("is_left_out", models.BooleanField(default=False)),
+                (
+                    "edition",
+                    models.IntegerField(default=0, help_text="Raised when its text, or what staff say of it, changes."),
+                ),
+                ("stamp", models.TextField(default="", help_text="A digest of all that its rows were made from.")),
+                (
+                    "fit",
+                    models.CharField(
+                        choices=[
+                            ("fits", "Fits the description"),
+                            ("matched", "Its columns differ, and were matched by where they stand"),
+                            ("left", "Its rows go on across the next page"),
+                            ("right", "It holds the right half of the previous page’s rows"),
+                            ("misfit", "A table does not fit, and is kept out of the register"),
+                            ("overridden", "Its columns are set by staff"),
+                            ("left-out", "Left out by staff"),
+                            ("no-table", "It has no table"),
+                        ],
+                        default="",
+                    ),
+                ),
+                ("row_count", models.IntegerField(default=0)),
+                ("carry", models.BinaryField(default=b"", help_text="What the next page starts from.")),
+                ("carry_stamp", models.TextField(default="")),
             ],
             options={
-                'indexes': [models.Index(fields=['source_id', 'fit'], name='table_pages')],
+                "indexes": [models.Index(fields=["source_id", "fit"], name="table_pages")],
             },
         ),
         migrations.CreateModel(
-            name='RegisterRow',
+            name="RegisterRow",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('source_id', models.BigIntegerField()),
-                ('rank', models.FloatField(help_text="Its page's.")),
-                ('draws_on', django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), help_text='The other pages that it has something from.', size=None)),
-                ('places', models.JSONField(help_text='Where it is written, each a search.registers.entries.Place.')),
-                ('values', models.JSONField(help_text='By field, each a search.registers.entries.Value.')),
-                ('keys', models.JSONField(help_text='What the fields that have no column here are sorted by.')),
-                ('terms', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None)),
-                ('name', models.TextField(db_collation='C', null=True)),
-                ('date', models.TextField(db_collation='C', null=True)),
-                ('born', models.TextField(db_collation='C', null=True)),
-                ('origin', models.TextField(db_collation='C', null=True)),
-                ('destination', models.TextField(db_collation='C', null=True)),
-                ('page', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='register_rows', to='search.page')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("source_id", models.BigIntegerField()),
+                ("rank", models.FloatField(help_text="Its page's.")),
+                (
+                    "draws_on",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        help_text="The other pages that it has something from.",
+                        size=None,
+                    ),
+                ),
+                ("places", models.JSONField(help_text="Where it is written, each a search.registers.entries.Place.")),
+                ("values", models.JSONField(help_text="By field, each a search.registers.entries.Value.")),
+                ("keys", models.JSONField(help_text="What the fields that have no column here are sorted by.")),
+                ("terms", django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None)),
+                ("name", models.TextField(db_collation="C", null=True)),
+                ("date", models.TextField(db_collation="C", null=True)),
+                ("born", models.TextField(db_collation="C", null=True)),
+                ("origin", models.TextField(db_collation="C", null=True)),
+                ("destination", models.TextField(db_collation="C", null=True)),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="register_rows", to="search.page"
+                    ),
+                ),
             ],
             options={
-                'indexes': [django.contrib.postgres.indexes.GinIndex(fields=['terms'], name='row_terms'), django.contrib.postgres.indexes.GinIndex(fields=['draws_on'], name='row_draws_on'), models.Index(fields=['source_id', 'rank', 'id'], name='rows_as_written'), models.Index(fields=['name', 'id'], name='rows_by_name'), models.Index(fields=['date', 'id'], name='rows_by_date'), models.Index(fields=['born', 'id'], name='rows_by_born'), models.Index(fields=['origin', 'id'], name='rows_by_origin'), models.Index(fields=['destination', 'id'], name='rows_by_destination'), models.Index(fields=['source_id', 'name', 'id'], name='own_rows_by_name'), models.Index(fields=['source_id', 'date', 'id'], name='own_rows_by_date'), models.Index(fields=['source_id', 'born', 'id'], name='own_rows_by_born'), models.Index(fields=['source_id', 'origin', 'id'], name='own_rows_by_origin'), models.Index(fields=['source_id', 'destination', 'id'], name='own_rows_by_destination')],
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(fields=["terms"], name="row_terms"),
+                    django.contrib.postgres.indexes.GinIndex(fields=["draws_on"], name="row_draws_on"),
+                    models.Index(fields=["source_id", "rank", "id"], name="rows_as_written"),
+                    models.Index(fields=["name", "id"], name="rows_by_name"),
+                    models.Index(fields=["date", "id"], name="rows_by_date"),
+                    models.Index(fields=["born", "id"], name="rows_by_born"),
+                    models.Index(fields=["origin", "id"], name="rows_by_origin"),
+                    models.Index(fields=["destination", "id"], name="rows_by_destination"),
+                    models.Index(fields=["source_id", "name", "id"], name="own_rows_by_name"),
+                    models.Index(fields=["source_id", "date", "id"], name="own_rows_by_date"),
+                    models.Index(fields=["source_id", "born", "id"], name="own_rows_by_born"),
+                    models.Index(fields=["source_id", "origin", "id"], name="own_rows_by_origin"),
+                    models.Index(fields=["source_id", "destination", "id"], name="own_rows_by_destination"),
+                ],
             },
         ),
     ]

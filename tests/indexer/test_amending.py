@@ -34,7 +34,9 @@ def test_new_words_share_the_room_of_the_old_and_only_untouched_words_keep_their
     def string(word, x, other):
         return files.string(word, (x, 50, 200, 40), inside=f"<ALTERNATIVE>{other}</ALTERNATIVE>")
 
-    delivered = read(files.alto_of([string("Ole", 50, "Ola") + string("afBerg", 270, "x") + string("Etne", 490, "Elne")]))
+    delivered = read(
+        files.alto_of([string("Ole", 50, "Ola") + string("afBerg", 270, "x") + string("Etne", 490, "Elne")])
+    )
     amended = amend(delivered, {0: Amendment("Ole af Berg Etne")})
     (x, _, width, _), (next_x, _, next_width, _) = amended.box(1, 1), amended.box(2, 2)
     assert 250 < x < x + width < next_x < next_x + next_width < 490

@@ -57,7 +57,8 @@ def test_the_result_page_is_light_and_holds_still(loaded, open_tab, viewport):
     tab = open_tab("about:blank", viewport=viewport)
     waiting, is_drawn = [], False  # Fonts and images come only after the page has been drawn.
     tab.route(
-        lambda address: "/iiif/image/" in address or address.endswith(".woff2"), lambda route: route.continue_() if is_drawn else waiting.append(route)
+        lambda address: "/iiif/image/" in address or address.endswith(".woff2"),
+        lambda route: route.continue_() if is_drawn else waiting.append(route),
     )
     tab.goto("/?s=Olsen", wait_until="domcontentloaded")
     tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")

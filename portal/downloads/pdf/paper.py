@@ -52,14 +52,15 @@ class Paper:
             left, length = x + font.width(text[: run.start()]) * size, font.width(run[0]) * size
             self._steps.append(f"{left:.2f} {y - font.DESCENT * size:.2f} {length:.2f} {size:.2f} re f")
 
-    def hide(self, text: str, x: float, y: float, size: float, length: float, heading: tuple[int, int]) -> None:
-        """Writes a word invisibly, stretched to a length. A space after it is kept narrow, and adds to that."""
-        word = text.rstrip(" ")
-        space = f"20 Tz <{self._encoded(' ')}> Tj" if word != text else ""
-        stretch, (across, up) = 100 * length / (max(font.width(word), 0.1) * size), heading
+    def rule(self, x: float, y: float, length: float) -> None:
+        self._steps.append(f"q 0.75 g {x:.2f} {y:.2f} {length:.2f} 0.3 re f Q")
+
+    def hide(self, word: str, x: float, y: float, size: float, length: float, heading: tuple[int, int]) -> None:
+        """Writes a word invisibly, stretched to a length. A space after it reaches beyond that."""
+        stretch, (across, up) = 100 * length / (max(font.width(word.rstrip(" ")), 0.1) * size), heading
         self._steps.append(
             f"q BT 3 Tr /F {size:.2f} Tf {stretch:.1f} Tz {across} {up} {-up} {across} {x:.2f} {y:.2f} Tm "
-            f"<{self._encoded(word)}> Tj {space} ET Q"
+            f"<{self._encoded(word)}> Tj ET Q"
         )
 
     def sheet(self, label: str, link: str, link_height: float) -> Sheet:

@@ -12,7 +12,7 @@ from iiif.text.files import KINDS
 from portal.citing import references
 from portal.citing.spots import Spot
 from portal.downloads import wording
-from portal.downloads.pdf import font, picture
+from portal.downloads.pdf import font, picture, typesetting
 from portal.downloads.pdf.paper import Paper, Picture, Sheet, wrapped
 from search.hyphens import HYPHENS
 from search.models import Page
@@ -21,7 +21,7 @@ from search.transcript import BROKEN, Box, Transcript
 logger = logging.getLogger(__name__)
 _A4 = 595, 842
 _EDGE, _MARGIN = 14, 56
-_SMALL, _LARGE, _LEADING = 8, 12, 1.35
+_SMALL, _LEADING = 8, 1.35
 _LONGEST_NOTE = 600
 
 
@@ -88,18 +88,21 @@ def _placed_words(transcript: Transcript, line: int) -> list[tuple[str, Box]]:
 
 
 def _typeset(page: Page, note: str) -> Iterator[Sheet]:
-    width, height = _A4
-    foot = _foot(page, width - 2 * _MARGIN)
-    text = KINDS["text.txt"].write(page).decode().replace("\t", " | ") or _("No text has been read on this page.")
-    lines = [part for line in text.splitlines() for part in wrapped(line, _LARGE, width - 2 * _MARGIN)]
-    top = height - _MARGIN - 2 * _LARGE
-    fitting = int((top - _height(foot) - _MARGIN) / (_LARGE * _LEADING))
+    text = KINDS["text.txt"].write(page).decode() or _("No text has been read on this page.")
+    (width, height), margin = (_A4[::-1], _MARGIN / 2) if typesetting.is_table(text) else (_A4, _MARGIN)
+    size, room = typesetting.size_of(text), width - 2 * margin
+    lines, foot, top = typesetting.lines(text, room), _foot(page, room), height - margin - 3 * _SMALL
+    fitting = int((top - _height(foot) - _MARGIN / 2) / (size * _LEADING))
     for start in range(0, len(lines), fitting):
         paper = Paper(width, height)
-        paper.write(note, _MARGIN, height - _MARGIN, _SMALL + 1)
+        paper.write(note, margin, height - margin, _SMALL)
         for number, line in enumerate(lines[start : start + fitting]):
-            paper.write(line, _MARGIN, top - number * _LARGE * _LEADING, _LARGE)
-        yield _signed(paper, page, foot, _MARGIN, _MARGIN / 2)
+            baseline = top - number * size * _LEADING
+            if line.is_ruled:
+                paper.rule(margin, baseline + size * 0.95, room)
+            for left, piece in line.pieces:
+                paper.write(piece, margin + left, baseline, size)
+        yield _signed(paper, page, foot, margin, _MARGIN / 2)
 
 
 def _foot(page: Page, width: float) -> list[str]:

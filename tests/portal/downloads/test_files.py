@@ -135,6 +135,14 @@ def test_a_list_has_its_columns_its_delimiter_and_its_limit(book, monkeypatch):
     assert reader().post("/downloads/results/?s=Ole&sort=x").status_code == 400
 
 
+def test_a_table_with_no_scan_keeps_its_columns(archive, tmp_path):
+    rows = files.table(["Ole", "Berg"], ["Kristoffer Andreas " * 20, "Vik"])
+    ingest(files.write(tmp_path / "liste", {"1.xml": files.page_of(rows)}))
+    words = pypdfium2.PdfDocument(pdf_of("liste"))[0].get_textpage()
+    (berg, *_), (vik, *_) = (words.get_charbox(words.search(one).get_next()[0], loose=True) for one in ("Berg", "Vik"))
+    assert 100 < berg == pytest.approx(vik, abs=1) and vik < 842
+
+
 def test_a_mask_is_painted_into_the_picture_itself(archive, tmp_path):
     load(tmp_path / "bok", ["Ole"])
     Editor(Page.objects.get(), "staff").draw((600, 500, 200, 100))

@@ -117,7 +117,7 @@ def test_a_spreadsheet_keeps_its_rows_and_runs_no_formula(staff, tmp_path):
     folder = files.write(tmp_path / "regning", {"1.xml": files.alto("=SUM(1) kanarifugl")})
     ingest(folder, "--title", formula, "--archive=-1+1", "--reference", "1-2")
     query = {"s": f'kanarifugl OR "{BROKEN.replace(chr(34), "")}"', "sort": "date"}
-    _, marked_up, reckoning = table(checked(staff.post("/downloads/results/", query_params=query)).getvalue())
+    *_, marked_up, reckoning = table(checked(staff.post("/downloads/results/", query_params=query)).getvalue())
     assert MARKUP in marked_up[0] and len(marked_up) == len(reckoning)
     assert [cell for cell in reckoning if cell.startswith(tuple("=+-@"))] == ['="1-2"']
     assert reckoning[0] == """'=HYPERLINK("x";"y"),'@SUM(1)""" and reckoning[5] == "'=SUM(1) kanarifugl"

@@ -78,7 +78,7 @@ def _lay(paper: Paper, words: list[str], boxes: list[tuple[float, float, float, 
 
 
 def _placed_words(transcript: Transcript, line: int) -> list[tuple[str, Box]]:
-    """None at all, unless each has a place. A broken word gets the hyphen that viewers search across."""
+    """None at all, unless each has a place. A broken word gets the one hyphen that viewers know."""
     text = transcript.lines[line]
     if transcript.flags[line] & BROKEN:
         text = text.rstrip(HYPHENS) + "-"

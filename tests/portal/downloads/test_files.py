@@ -50,7 +50,8 @@ def test_a_pdf_gives_back_its_letters_and_its_reference(book):
         assert f"/p/{Page.objects.get(source__slug='bok', number=1).public_id}" in text
     assert (strict.metadata.title, strict.page_labels) == ("Kirkebok", ["1", "3"])
     words = pypdfium2.PdfDocument(pdf)[0].get_textpage()
-    assert all(words.search(phrase).get_next() for phrase in ("ærø i tromsø", "Ole Monssen"))
+    assert words.search("ærø i tromsø").get_next()
+    assert "Ole Mons\ufffesen" in words.get_text_range()  # PDFium's sign for a word that it knows to be broken.
 
 
 def test_the_text_lies_on_the_ink_and_does_not_show(book):

@@ -79,7 +79,7 @@ def amend(delivered: Transcript, amendments: Mapping[int, Amendment]) -> Transcr
             flags[line] = flags[line] & ~ALIGNED | ESTIMATED
         if flags[line] & ESTIMATED:
             boxed += [start + place for place, old in same.items() if old in given or not was_estimated]
-    for line in {near for line in changed for near in (line - 1, line) if 0 <= near < len(lines) - 1}:
+    for line in {near for one in changed for near in (one - 1, one) if 0 <= near < len(lines) - 1}:
         flags[line] = flags[line] & ~_BREAK | _break(delivered, line, *words[starts[line + 1] - 1 :][:2])
 
     def moved(span: Span) -> Span:

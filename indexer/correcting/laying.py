@@ -70,10 +70,11 @@ def relay(page: Page, sheet: CorrectedPage, went: Went) -> None:
 def _hide_what_came_out(page: Page, fitting: Fitting, standing: list[tuple[Mask, list[Piece]]]) -> None:
     """A number is no longer taken for one if, say, its label has been changed."""
     shown = Text.objects.get(page=page).transcript.words()
+    left = set(page.masks.values_list("id", flat=True))
     bare = [
         fitting.new(pieces, held_areas=mask.areas, is_checked=mask.is_checked, doubt=mask.doubt)
         for mask, pieces in standing
-        if any(shown[word][start:end].strip(MASK) for word, start, end in pieces)
+        if mask.id not in left or any(shown[word][start:end].strip(MASK) for word, start, end in pieces)
     ]
     if Mask.objects.bulk_create(bare):
         keeping.redo(page.id)

@@ -10,7 +10,7 @@ from search.transcript import Box, Transcript
 
 _PIXELS = 1600
 _LEAST_SHAPE = 5  # width to height, so that a table's cell is seen among its neighbours
-_PHONE_SHAPE = 5
+_PHONE_SHAPE = 4
 _MOST_PARTS = 3
 
 
@@ -25,7 +25,7 @@ def of_line(page: Page, transcript: Transcript, line: int) -> LineStrips | None:
     if not scan or not box:
         return None
     (x, y, width, height), canvas = box, transcript.canvas
-    margin = min(width, height) * 0.5
+    margin = min(width, height) * 0.35
     tall = min(height + 2 * margin, canvas[1])
     wide = min(max(width + 2 * margin, tall * _LEAST_SHAPE), canvas[0])
     left = min(max(x + (width - wide) / 2, 0), canvas[0] - wide)

@@ -47,7 +47,9 @@ def handover_from(page_id: int | None) -> Handover:
 
 def _turn(source: Source, layout: TableLayout) -> bool:
     """True if nothing is left. It always starts at the first page, so it never builds on what is out of date."""
-    described = _digest(layout.columns, layout.heading_rows, layout.is_spread, layout.fills_dates, source.period, source.title)
+    described = _digest(
+        layout.columns, layout.heading_rows, layout.is_spread, layout.fills_dates, source.period, source.title
+    )
     listed = database.rows(_PAGES, [source.id])
     previous, handed, left = None, "", _PAGES_A_TURN
     for (page_id, state, old_stamp, carry_stamp), (next_id, next_state, *_) in zip(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 
 from django.db import transaction
 from django.db.models import F
@@ -14,6 +15,7 @@ from indexer.registers.pages import Reading, Sheet
 from search.models import RegisterRow, Source, TableLayout, TablePage
 from search.registers import asking
 from search.registers.columns import Look, Role
+from search.registers.entries import Entry
 
 _PAGES_SAMPLED = 30
 _RUN_UP = 2  # A preview reads so many pages before its own, for what is carried from them.
@@ -41,7 +43,7 @@ def guess(looks: Sequence[Look]) -> list[Role]:
     wordy = [look.kinds.get("words", 0) * look.filled for look in looks]
     if max(wordy, default=0) > 0.5:
         roles[wordy.index(max(wordy))] = Role.NAME
-    for at, (look, after) in enumerate(zip(looks, looks[1:], strict=False)):
+    for at, (look, after) in enumerate(pairwise(looks)):
         if look.kinds.get("month", 0) > 0.5 and after.kinds.get("number", 0) > 0.5 and Role.MONTH not in roles:
             roles[at : at + 2] = Role.MONTH, Role.DAY
     return roles
@@ -57,7 +59,7 @@ def preview(sheet: Sheet) -> Reading:
     sheets = [*filter(None, (building.sheet_of(page.id, layout) for page in reversed(earlier))), sheet]
     after = own.source.pages.filter(number__gt=own.number).order_by("number").values_list("id", flat=True).first()
     following = iter([*sheets[1:], building.sheet_of(after, layout)])
-    entries = []
+    entries: list[Entry] = []
     for one in sheets:
         reading = pages.read(one, handover, partial(_itself, next(following)))
         entries = entries if reading.fit == TablePage.Fit.RIGHT_HALF else reading.entries

@@ -1,4 +1,4 @@
-"""Rows that are no one: column headings, sums, and headings that give a year or a month. The lists are model-written."""
+"""Rows that are no one: column headings, sums, and headings with a year or a month. The lists are model-written."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,12 @@ def of_row(slots: list[Slot], names: list[str], labels: list[str]) -> tuple[int 
     if (time := time_in(text)) and (time[0] or not may_be_someone):
         return time
     year = year_in_title(slots[0].text)
-    if is_banner or is_sum(name) or (is_no_name(name) and is_sum(text)) or (name == text and year and _ends_in(name, year)):
+    if (
+        is_banner
+        or is_sum(name)
+        or (is_no_name(name) and is_sum(text))
+        or (name == text and year and _ends_in(name, year))
+    ):
         return year, None
     is_bare_sum = is_no_name(name) and not any(char.isalpha() or char == "/" for char in text)
     return (None, None) if is_bare_sum else None
@@ -40,7 +45,11 @@ def of_row(slots: list[Slot], names: list[str], labels: list[str]) -> tuple[int 
 
 def _ends_in(title: str, year: int) -> bool:
     """ "Utflyttede 1882" is a heading, but "Ole Hansen f. 1882" is someone."""
-    return title.rstrip(".:").endswith(str(year)) and sum(word[0].isupper() for word in title.split()) < 2 and "." not in title[:-1]
+    return (
+        title.rstrip(".:").endswith(str(year))
+        and sum(word[0].isupper() for word in title.split()) < 2
+        and "." not in title[:-1]
+    )
 
 
 def is_sum(text: str) -> bool:

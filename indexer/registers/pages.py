@@ -91,7 +91,8 @@ def read(sheet: Sheet, before: Handover, following: Callable[[], Sheet | None]) 
         return Reading(Fit.LEFT_OUT, [], Handover(Carry(), sheet.closed_by, before.is_begun))
     _set_the_year(sheet, carry, is_first=not before.is_begun)
     reader = RowReader(sheet.columns, sheet.period, carry, fills_dates=sheet.layout.fills_dates)
-    titles, entries, right_half = _titles(sheet), [], None
+    titles, right_half = _titles(sheet), None
+    entries: list[Entry] = []
     fit = Fit.OVERRIDDEN if sheet.is_overridden else Fit.FITS if sheet.grids else Fit.NO_TABLE
     tables = _tables(sheet)
     for table in tables:

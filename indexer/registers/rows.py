@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from indexer.registers import days, dittos, grids, headings
-from indexer.registers.dating import Calendar, Period
 from indexer.registers.date_cells import DateReader
+from indexer.registers.dating import Calendar, Period
 from indexer.registers.grids import Row, Slot
 from search.registers.columns import NAMING, Column, Role, field_of
 from search.registers.entries import Entry, Place, Value, joined
@@ -116,5 +116,3 @@ class RowReader:
 
 def _is_dating(role: Role) -> bool:
     return role.startswith(("date", "born")) or role == Role.OTHER_DATE
-
-

@@ -47,10 +47,14 @@ def _rows(form: RegisterSearch, headings: list[str], found: list[int]) -> Iterat
         for cells, [(page, address), *_more] in showing.shown(list(map(entries.of_row, rows)), form.columns):
             filled = [(field, value) for field, value in cells if value]
             yield [
-                *(value and (value.day.iso if value.day and value.day.year else value.text) for _field, value in cells),
-                *(value and value.written for field, value in cells if field.is_date),
+                *(_text(value) if value else "" for _field, value in cells),
+                *(value.written if value else "" for field, value in cells if field.is_date),
                 ", ".join(field.label for field, value in filled if value.carried),
                 ", ".join(field.label for field, value in filled if value.is_year_supplied),
                 *(page.source.title, page.source.reference, page.original_number or page.number),
                 addresses.absolute(address),
             ]
+
+
+def _text(value: entries.Value) -> str:
+    return value.day.iso if value.day and value.day.year else value.text

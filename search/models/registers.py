@@ -11,6 +11,11 @@ SORTED_FIELDS = ("name", "date", "born", "origin", "destination")
 """Each has a column of its own in a row, with indexes."""
 
 
+def _sort_key() -> "models.TextField[str | None, str | None]":
+    """Null where the row has none, so that it lies in no range of dates."""
+    return models.TextField(null=True, db_collation="C")
+
+
 class TableLayout(models.Model):
     """What the columns of a source's tables hold."""
 
@@ -62,11 +67,11 @@ class RegisterRow(models.Model):
     values = models.JSONField(help_text="By field, each a search.registers.entries.Value.")
     keys = models.JSONField(help_text="What the fields that have no column here are sorted by.")
     terms = ArrayField(models.TextField())
-    name = models.TextField(null=True, db_collation="C")
-    date = models.TextField(null=True, db_collation="C")
-    born = models.TextField(null=True, db_collation="C")
-    origin = models.TextField(null=True, db_collation="C")
-    destination = models.TextField(null=True, db_collation="C")
+    name = _sort_key()
+    date = _sort_key()
+    born = _sort_key()
+    origin = _sort_key()
+    destination = _sort_key()
 
     class Meta:
         indexes = [

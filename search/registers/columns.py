@@ -78,7 +78,7 @@ def fields_of(columns: Sequence[Column]) -> list[Field]:
         for number, column in enumerate(columns)
         if column.role in LABELLED
     ]
-    return [found.pop(Role.NAME, None) or _standard(Role.NAME), *found.values(), *own]
+    return [found.pop(Role.NAME, _standard(Role.NAME)), *found.values(), *own]
 
 
 def common_fields() -> list[Field]:

@@ -16,7 +16,7 @@ from search.query import All, Phrase, Query, Word, words_of
 from search.registers.entries import Day, term
 
 _BATCH = 1000
-_SYNTAX = str.maketrans(dict.fromkeys("\"“”„«»():|!+-/", " "))
+_SYNTAX = str.maketrans(dict.fromkeys('"“”„«»():|!+-/', " "))
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ def visible(reader: Reader) -> QuerySet[RegisterRow]:
     rules = reader.rules()
     draws_on_open_pages = RawSQL(
         f"""(draws_on = '{{}}' OR cardinality(draws_on) = (
-                SELECT count(*) FROM search_page drawn WHERE drawn.id = ANY(draws_on) AND drawn.rule_id IN ({rules.sql})))""",
+                SELECT count(*) FROM search_page drawn
+                WHERE drawn.id = ANY(draws_on) AND drawn.rule_id IN ({rules.sql})))""",
         rules.params,
         BooleanField(),
     )
@@ -57,7 +58,9 @@ def ids(wanted: Wanted, reader: Reader, most: int) -> list[int]:
         return list(rows.order_by(f"{sign}rank", f"{sign}id").values_list("id", flat=True)[:most])
     rows = rows.alias(key=_key(wanted.order))
     found = list(rows.filter(key__isnull=False).order_by(f"{sign}key", f"{sign}id").values_list("id", flat=True)[:most])
-    return found + list(rows.filter(key__isnull=True).order_by("key", "id").values_list("id", flat=True)[: most - len(found)])
+    return found + list(
+        rows.filter(key__isnull=True).order_by("key", "id").values_list("id", flat=True)[: most - len(found)]
+    )
 
 
 def batches(row_ids: Sequence[int], reader: Reader) -> Iterator[list[RegisterRow]]:

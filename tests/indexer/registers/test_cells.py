@@ -6,7 +6,9 @@ from indexer.registers import dating, days, dittos
 from indexer.registers.dating import Period
 
 
-@pytest.mark.parametrize("mark", [*'"〃‟„”»,', "''", '-"-', "— „ —", "do", "Do.", "d:o", "dito", "id.", "ibid.", "samma", "sama"])
+@pytest.mark.parametrize(
+    "mark", [*'"〃‟„”»,', "''", '-"-', "— „ —", "do", "Do.", "d:o", "dito", "id.", "ibid.", "samma", "sama"]
+)
 def test_a_mark_alone_stands_for_the_cell_above(mark):
     assert dittos.resolve(mark, "Vestre Aker").pieces == [("Vestre Aker", True)]
 

@@ -9,7 +9,11 @@ from search.models import RegisterRow, Source
 from tests.driving import reader, run
 from tests.portal.registers.ledgers import catch_up, load, page, rows, shown
 
-PAGES = ["1/3 81 | Ole Berg | 1/1 50 | Voss | Oslo", '2/3 81 | Kari Lie | 2/2 52 | " | Moss', "3/3 81 | Per Dal | 3/3 53 | Os | Ski"]
+PAGES = [
+    "1/3 81 | Ole Berg | 1/1 50 | Voss | Oslo",
+    '2/3 81 | Kari Lie | 2/2 52 | " | Moss',
+    "3/3 81 | Per Dal | 3/3 53 | Os | Ski",
+]
 
 
 @pytest.fixture

@@ -117,7 +117,10 @@ def test_pielavesi(archive, shared):
 def test_another_book_whose_pages_vary(archive, shared, tmp_path):
     with tarfile.open(shared / "corpus/fi-migration-records/pages.tar.xz") as packed:
         wanted = tuple(f"mko44-45_{number}.xml" for number in (1, 11, 17))
-        files.write(tmp_path / "ut", {one.name[-7:]: packed.extractfile(one).read() for one in packed if one.name.endswith(wanted)})
+        files.write(
+            tmp_path / "ut",
+            {one.name[-7:]: packed.extractfile(one).read() for one in packed if one.name.endswith(wanted)},
+        )
     ingest(tmp_path / "ut", "--period", "1881-1887")
     sample = next(n for n in (1, 2, 3) if "Edellisen poika Fabian" in page("ut", n).text.transcript.lines)
     describe("ut", "date_month date_day - name - - born birthplace - - - - destination -", sample=sample)

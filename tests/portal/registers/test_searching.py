@@ -25,7 +25,13 @@ LEDGER = """
 @pytest.fixture(scope="module")
 def book(services, tmp_path_factory):
     empty_the_archive()
-    load(tmp_path_factory.mktemp("registers") / "bok", [LEDGER], "--period", "1881-1883", roles="date name born origin other:Yrke")
+    load(
+        tmp_path_factory.mktemp("registers") / "bok",
+        [LEDGER],
+        "--period",
+        "1881-1883",
+        roles="date name born origin other:Yrke",
+    )
 
 
 def given_names(slug="bok", **asked):
@@ -57,7 +63,14 @@ def test_searching_and_sorting(book, asked, found):
 
 
 def test_bad_input_is_explained_and_kept(book, monkeypatch):
-    for asked in ({"born_from": "31.2.1880"}, {"date_to": "83"}, {"name": "a*"}, {"sort": "terms"}, {"any": "a " * 40}, {"name": "\0"}):
+    for asked in (
+        {"born_from": "31.2.1880"},
+        {"date_to": "83"},
+        {"name": "a*"},
+        {"sort": "terms"},
+        {"any": "a " * 40},
+        {"name": "\0"},
+    ):
         for address in ("/registers/", "/registers/bok/rows.csv"):
             response = reader().get(address, asked)
             assert response.status_code == 400 and 'role="alert"' in response.text
@@ -89,7 +102,9 @@ def test_rows_are_reached_by_an_index(book, wanted, index):
 
 
 def test_from_describing_to_the_row_on_its_page(book, tmp_path, open_tab):
-    load(tmp_path / "ny", ['1/3 81 | Ole Berg | 1/1 50 | Voss\n" | Liv do | 2/2 52 | do'], "--period", "1881", roles=None)
+    load(
+        tmp_path / "ny", ['1/3 81 | Ole Berg | 1/1 50 | Voss\n" | Liv do | 2/2 52 | do'], "--period", "1881", roles=None
+    )
     tab = open_tab("/sources/ny/", User.objects.get_or_create(username="staff", is_staff=True)[0])
     tab.get_by_role("link", name="Make a name register").click()
     for number, role in ((1, "Date"), (3, "Born"), (4, "Came from")):

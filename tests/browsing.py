@@ -1,5 +1,7 @@
 """The portal in a real browser. It is served from this process, with no worker: a test does the work when it wants."""
 
+import re
+import lxml.html
 import threading
 from contextlib import contextmanager
 from functools import cache
@@ -18,6 +20,10 @@ _VIOLATIONS = """async (tags) => {
     const { violations } = await axe.run({ runOnly: tags, preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)).join("\\n");
 }"""
+
+_ENGLISH = re.compile(
+    r"(?<![\w/.=-])(the|and|of|this|that|your?|with|are|not|only|from|pages?|sources?|until|staff|names?)(?![\w/=:-])", re.I
+)
 
 
 class _Quiet(WSGIRequestHandler):
@@ -63,3 +69,14 @@ def audit(tab):
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], tab.url
     tab.emulate_media(color_scheme="light")
     tab.set_viewport_size(viewport)
+    assert english_in(tab.request.get(tab.url, headers={"Accept-Language": "sv"}).text()) == [], tab.url
+
+
+def english_in(html):
+    """Text that no catalog has reached. What the archive holds, and its own help, may be in any language."""
+    page = lxml.html.fromstring(html)
+    if page.get("lang") != "sv":  # The reader has chosen another.
+        return []
+    ours = "[not(ancestor::*[@lang][1][@lang != 'sv'] or ancestor::code or ancestor::pre or ancestor::script)]"
+    texts = page.xpath(f"(//text() | //@aria-label | //@title | //@placeholder | //@alt){ours}")
+    return [text.strip() for text in texts if _ENGLISH.search(text)]

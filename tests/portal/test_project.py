@@ -26,6 +26,7 @@ def test_every_address_is_in_the_manual():
         "<page_id:name_id>": "NAME",
         "<int:part>": "N",
         "<int:bits>": "B",
+        "<slug:code>": "CODE",
     }
     routes = [re.sub("<.*?>", lambda part: plain[part[0]], str(route.pattern)) for route in urls.urlpatterns]
     assert [route for route in routes if f"`/{route}" not in MANUAL] == []

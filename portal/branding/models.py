@@ -24,7 +24,7 @@ class Branding(models.Model):
         _("language"),
         choices=settings.LANGUAGES,
         default=settings.LANGUAGE_CODE,
-        help_text=_("For browsers that ask for none of the four, and for search engines."),
+        help_text=_("For browsers that ask for none of the four languages, and for search engines."),
     )
     searches = models.TextField(
         _("searches to try"),

@@ -159,7 +159,7 @@ def walk(browser, addresses):
     for address in addresses:
         response = browser.get(address)
         headers = [(name, value) for name, value in response.items() if name not in ("Expires", "Content-Length")]
-        body = re.sub(rb'csrfmiddlewaretoken" value="\w+', b"", response.content)
+        body = re.sub(rb'csrfmiddlewaretoken" value="\w+', b"", response.getvalue())
         answers[address] = response.status_code, headers, body
     return answers
 

@@ -10,6 +10,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 ROOT = Path(__file__).parents[3]
+PACKAGES = ("search", "iiif", "indexer", "portal")
 LANGUAGES = ("nb", "da", "sv")
 _NOT_TEXT = re.compile(
     r"""{% blocktranslate.*?{% endblocktranslate %}|{%.*?%}|{{.*?}}|{\#.*?\#}|<code>.*?</code>|&\w+;
@@ -48,10 +49,16 @@ def test_no_script_has_a_sentence_of_its_own():
     assert {name: found for name, text in scripts.items() if (found := sentence.findall(text))} == {}
 
 
+def test_no_string_is_marked_where_gettext_cannot_see_it():
+    sources = [path for folder in PACKAGES for path in (ROOT / folder).rglob("*.py")]
+    inside_an_f_string = re.compile(r"""\bf["'][^\n]*\{(?:_|\w*gettext)\(["']|\b(?:_|gettext)\(\s*f["']""")
+    assert [path.name for path in sources if inside_an_f_string.search(path.read_text())] == []
+
+
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     copy = tmp_path_factory.mktemp("marked")
-    for folder in ("search", "iiif", "indexer", "portal", "templates"):
+    for folder in (*PACKAGES, "templates"):
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__", "*.npz"))
     (copy / "locale").mkdir()
     subprocess.run([sys.executable, "-m", "django", "makemessages", "-l", "nb", "-v0"], cwd=copy, check=True)

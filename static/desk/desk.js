@@ -26,6 +26,8 @@ export class Desk {
     this.listen(matchMedia("(orientation: portrait)"), "change", showPlace);
     this.scrollTo(".names [aria-current]", "nearest");
     this.listen(".go [name=to]", "focus", ({ target }) => target.select());
+    // Safari gives a pressed button no focus, and this one is there only while its form has it.
+    this.listen(".go button", "mousedown", (event) => event.preventDefault());
     this.listen("#full-screen", "click", () => this.toggleFullScreen());
     this.listen("#leave-full-screen", "click", () => this.toggleFullScreen());
     this.listen(document, "keydown", (event) => event.key === "Escape" && this.escape());

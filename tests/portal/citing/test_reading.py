@@ -25,7 +25,7 @@ def test_the_contents_have_only_what_the_reader_may_see(book):
     first, closed, last = Page.objects.order_by("number").values_list("id", flat=True)
     inner = [{"label": "Lukket", "pages": [closed], "parts": []}, {"label": "Register", "pages": [last], "parts": []}]
     Source.objects.update(structure=[{"label": "Skifter", "pages": [first], "parts": inner}])
-    links = html.fromstring(reader().get("/sources/bok/").text).xpath("//*[@class='contents']//a")
+    links = html.fromstring(reader().get("/sources/bok/").text).xpath("//*[@class='chapters']//a")
     assert [(link[0].text, link.get("href")) for link in links] == [
         ("Skifter", "/sources/bok/1/"),
         ("Register", "/sources/bok/3/"),

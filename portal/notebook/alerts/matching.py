@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from opensearchpy import ConnectionError, ConnectionTimeout, TransportError
+
 from portal.asking import Asked
 from search import compiling, retrieval
 from search.compiling import Clause
@@ -9,7 +11,7 @@ from search.retrieval import DEEPEST_RESULT
 
 
 class Incomplete(Exception):
-    """The search ran out of time. To go on with a part of its pages would lose the rest."""
+    """The search failed, or ran out of time. To go on with a part of its pages would lose the rest."""
 
 
 def pages(
@@ -22,7 +24,12 @@ def pages(
     within["filter"] += [{"terms": {name: list(map(str, ids))}} for name, ids in narrowing if ids is not None]
     body: Clause = {"query": {"bool": within}, "size": DEEPEST_RESULT, "track_total_hits": False, "sort": ["page"]}
     while True:
-        answer = retrieval.ask(search, body)
+        try:
+            answer = retrieval.ask(search, body)
+        except TransportError as error:
+            if isinstance(error, ConnectionError) and not isinstance(error, ConnectionTimeout):
+                raise
+            raise Incomplete from error  # It is this search that has failed, and others may go on.
         if retrieval.is_partial(answer):
             raise Incomplete
         found = [hit["sort"][0] for hit in answer["hits"]["hits"]]

@@ -52,19 +52,19 @@ def begin(entry: Entry) -> None:
 
 
 def check_all(seconds: float) -> None:
-    """Those furthest behind go first, and what time does not allow waits for the next call."""
+    """What time does not allow waits for the next call. The order is random, so that slow ones hold up no others."""
     watches = Watch.objects.filter(is_stopped=False, entry__notebook__owner__is_active=True)
     if not watches.exists():
         return
     round, deadline = sightings.look(), time.monotonic() + seconds
     rights_now = Subquery(User.objects.filter(id=OuterRef("entry__notebook")).values_list(_RIGHTS))
-    behind = watches.annotate(now=rights_now).filter(Q(round__lt=round) | ~Q(rights=F("now"))).order_by("round")
+    behind = watches.annotate(now=rights_now).filter(Q(round__lt=round) | ~Q(rights=F("now"))).order_by("?")
     for entry_id in behind.values_list("entry", flat=True):
         if watch := Watch.objects.select_related("entry").defer("old_pages").filter(entry=entry_id).first():
             try:
                 _check(watch, round)
             except matching.Incomplete:
-                logger.warning("A watched search ran out of time, and is tried again later")
+                logger.warning("A watched search did not finish, and is tried again later")
             except QueryError:
                 Watch.objects.filter(entry=entry_id).update(is_stopped=True)
             except User.DoesNotExist:  # The account was deleted just now.

@@ -18,8 +18,8 @@ def with_notebook(view: Callable[Concatenate[HttpRequest, Notebook, ...], HttpRe
     @wraps(view)
     def opened(request: HttpRequest, **arguments: Any) -> Any:
         notebook = Notebook.objects.get_or_create(owner_id=request.user.pk)[0]
-        if notebook.language != get_language():
-            notebook.language = get_language()
+        if (language := get_language()) and notebook.language != language:
+            notebook.language = language
             notebook.save(update_fields=["language"])
         return view(request, notebook, **arguments)
 

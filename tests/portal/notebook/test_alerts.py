@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Group
 from django.core.mail import EmailMessage
 from django.test import Client, override_settings
-from opensearchpy import ConnectionError
+from opensearchpy import ConnectionError, TransportError
 
 from indexer.masking.acts import Editor
 from indexer.work import draining
@@ -100,6 +100,21 @@ def test_an_outage_loses_nothing(watched, load, outbox):
     with mock.patch.object(EmailMessage, "send", side_effect=OSError):
         assert next_digest(outbox) == []
     assert next_digest(outbox) == ["Ny, page 1"]
+
+
+def test_a_search_that_fails_holds_up_no_other(watched, kari, load, outbox):
+    save(kari, "s=Tungvint", is_watched="on")
+    load("ny", ["Per Monsen", "Tungvint"])
+    ask = retrieval.ask
+
+    def cancelling(search, body):
+        if "tungvint" in str(body):
+            raise TransportError(500, "cancelled")
+        return ask(search, body)
+
+    with mock.patch.object(retrieval, "ask", cancelling):
+        assert next_digest(outbox) == ["Ny, page 1"]
+    assert next_digest(outbox) == ["Ny, page 2"]
 
 
 def test_mail_needs_a_confirmed_address_keeps_its_pace_and_stops_at_one_click(kari, load, outbox):

@@ -66,7 +66,7 @@ def test_clippings_are_kept_in_lists(kari, load, open_tab):
     tab.get_by_label("Name of the list").fill("Mor")
     press(tab, "Save")
     follow(tab, "Everything")
-    tab.get_by_label("Choose “Berg”").check()
+    tab.get_by_label("Move Berg").check()
     tab.get_by_label("Move the ticked").select_option(label="Mor")
     audit(tab)
     press(tab, "Move")

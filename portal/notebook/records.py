@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from iiif import addresses
+from portal.correcting.entries import exported
 from portal.notebook import showing
 from portal.notebook.models import Notebook, Opened
 from search.gate import Reader, reader_for
@@ -69,6 +70,7 @@ def tables(notebook: Notebook) -> dict[str, Table]:
         "searches": Table.of(common | of_searches, searches),
         "clippings": Table.of(common | of_clippings, clippings),
         "opened": _opened(notebook, reader),
+        "corrections": _corrections(notebook, reader),
     }
 
 
@@ -77,6 +79,12 @@ def _opened(notebook: Notebook, reader: Reader) -> Table:
     rows = opened.values_list("day", "page__source__title", "page__number", "page")
     headings = {"day": _("Last opened"), "source": _("Source"), "page": _("Page"), "link": _("Link")}
     return Table.of(headings, ((*row, _link(page_id)) for *row, page_id in rows))
+
+
+def _corrections(notebook: Notebook, reader: Reader) -> Table:
+    where = {"source": _("Source"), "page": _("Page"), "line": _("Line"), "url": _("Link")}
+    headings = where | {"before": _("Before"), "after": _("After"), "state": _("State"), "made": _("Saved")}
+    return Table.of(headings, (map(row.get, headings) for row in exported(notebook.owner, reader)))
 
 
 def _link(page_id: int) -> str:

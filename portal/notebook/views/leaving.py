@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from indexer.models import Correction
 from portal import spreadsheets
 from portal.accounts.throttling import Limit
 from portal.models import User
@@ -18,6 +19,8 @@ from portal.notebook import exporting
 from portal.notebook.forms import LeavingForm
 from portal.notebook.models import Notebook
 from portal.notebook.views.owning import with_notebook
+
+_NEVER_PUBLISHED = (Correction.State.PENDING, Correction.State.REJECTED, Correction.State.WITHDRAWN)
 
 
 @require_POST
@@ -52,6 +55,7 @@ def _delete(user: User) -> bool:
     """Never the last who can run the archive, not even if the last two leave at the same moment."""
     if user.is_superuser and _superusers(locks=True) == [user.id]:
         return False
+    user.corrections.filter(state__in=_NEVER_PUBLISHED).delete()
     user.delete()
     return True
 

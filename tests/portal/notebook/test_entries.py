@@ -8,11 +8,13 @@ from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
 from indexer.masking.acts import Editor
+from indexer.models import Correction
 from portal.models import User
 from portal.notebook.models import Entry, List
 from portal.notebook.tasks import alert
 from tests.driving import reader, run
 from tests.portal.accounts.visiting import PASSWORD
+from tests.portal.correcting import desk
 from tests.portal.notebook.keeping import clip, export, page_of, save, words
 
 FIRST_LINE = "xywh=0,40,1000,60"
@@ -123,6 +125,18 @@ def test_deleting_the_account_takes_the_password_and_leaves_nothing(kari, load):
     User.objects.create_superuser("per")
     assert "is deleted" in words(kari.post("/account/delete/", {"password": PASSWORD}))
     assert User.objects.get().username == "per" and not any(model.objects.exists() for model in own)
+
+
+def test_published_corrections_are_exported_and_outlive_their_author(kari, tmp_path):
+    page = desk.load(tmp_path / "tingbok", "Ole Monsn\nKari Bergg")
+    desk.review("approve", desk.correct(page, 0, "Ole Monsen", by="kari"))
+    desk.correct(page, 1, "Kari Berg", by="kari")
+    exported = json.loads(export(kari)["notebook.json"])["corrections"]
+    assert [(one["after"], one["state"]) for one in exported] == [("Ole Monsen", "published"), ("Kari Berg", "pending")]
+    kari.post("/account/delete/", {"password": PASSWORD})
+    assert list(Correction.objects.values_list("after", "author")) == [("Ole Monsen", None)]
+    assert desk.lines(page) == ["Ole Monsen", "Kari Bergg"]
+    assert desk.correct(page, 1, "Kari Berg").state == "published"
 
 
 def test_the_password_cannot_be_guessed_at(kari):

@@ -1,6 +1,7 @@
 """After each kind of change, a harvester that keeps up has what a new one would get."""
 
 from datetime import UTC, datetime
+from functools import cache
 
 import pytest
 
@@ -17,8 +18,11 @@ from tests.driving import ingest, reader, run
 from tests.portal.names.tagged import tagged
 
 
+_public = cache(reader)  # A new client loads all the middleware again.
+
+
 def get(address):
-    response = reader().get(address)
+    response = _public().get(address)
     assert response.status_code == 200, address
     return response
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from indexer.correcting import anchoring, laying, wording
 from indexer.correcting.amending import pairing
+from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction
 from indexer.correcting.veiling import Veil, with_texts
 from indexer.locking import lock_sources
 from indexer.masking import keeping
-from indexer.models import CorrectedLine, CorrectedPage, Correction
 from search import changes, packing
 from search.models import Page, Text
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from django.db.models import F
 
 from indexer.correcting.amending import Amendment, amend, with_work_of
+from indexer.correcting.models import CorrectedPage
 from indexer.masking import keeping, numbers
 from indexer.masking.fitting import Fitting
 from indexer.masking.numbers import Piece
-from indexer.models import CorrectedPage, Mask
+from indexer.models import Mask
 from indexer.serving import serve
 from indexer.work import queue
 from search import packing

@@ -6,9 +6,9 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from indexer.correcting import anchoring, laying
 from indexer.correcting.amending import pairing
+from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction
 from indexer.finding.likeness import likeness
 from indexer.masking import keeping
-from indexer.models import CorrectedLine, CorrectedPage, Correction
 from search import packing
 from search.models import Page, Source
 from search.transcript import Transcript

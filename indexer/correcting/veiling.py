@@ -8,8 +8,8 @@ from django.utils.functional import cached_property
 
 from indexer.correcting import wording
 from indexer.correcting.amending import Amendment, amend
+from indexer.correcting.models import Correction
 from indexer.masking import keeping, numbers
-from indexer.models import Correction
 from search import folding, packing
 from search.models import Page
 from search.transcript import BROKEN, MASK

@@ -14,8 +14,8 @@ from django.views.decorators.cache import never_cache
 
 from iiif.scans import Scan
 from indexer.correcting import acts, wording
+from indexer.correcting.models import Correction
 from indexer.correcting.veiling import with_texts
-from indexer.models import Correction
 from portal.accounts.throttling import Limit
 from portal.citing.spots import Spot
 from portal.correcting import provenance, strips

@@ -10,8 +10,8 @@ from django.utils.functional import cached_property
 
 from iiif import addresses
 from indexer.correcting import acts, wording
+from indexer.correcting.models import Correction
 from indexer.correcting.veiling import Veil, with_texts
-from indexer.models import Correction
 from portal.correcting import strips
 from search.gate import Reader
 from search.models import Page

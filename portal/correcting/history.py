@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from indexer.correcting import acts
-from indexer.models import Correction
+from indexer.correcting.models import Correction
 from portal.correcting import editing
 from portal.correcting.entries import entries, number, visible
 from search.gate import reader_of

@@ -2,8 +2,8 @@
 
 from django.db.models import F
 
+from indexer.correcting.models import CorrectedLine
 from indexer.describing import fields
-from indexer.models import CorrectedLine
 from search.models import Page, Source
 
 

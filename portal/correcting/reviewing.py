@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from indexer.correcting import acts, reloading
-from indexer.models import Correction
+from indexer.correcting.models import Correction
 from portal.correcting.entries import number, visible
 from portal.correcting.history import listed
 from portal.models import User

@@ -7,16 +7,16 @@ import pytest
 
 from iiif import activity
 from indexer.correcting.acts import Corrector
+from indexer.correcting.models import Correction
 from indexer.describing import applying
 from indexer.masking.acts import Editor
-from indexer.models import Correction, Mask
+from indexer.models import Mask
 from indexer.work import stages
 from portal.models import User
 from search.models import Page, Source
 from tests import files
 from tests.driving import ingest, reader, run
 from tests.portal.names.tagged import tagged
-
 
 _public = cache(reader)  # A new client loads all the middleware again.
 

@@ -2,7 +2,7 @@
 
 from lxml import html
 
-from indexer.models import Correction
+from indexer.correcting.models import Correction
 from indexer.work import stages
 from search.models import Page, Work
 from tests import files

@@ -1,7 +1,7 @@
 """This feature's part of the outsider's walk in test_canaries."""
 
+from indexer.correcting.models import Correction
 from indexer.masking.acts import Editor
-from indexer.models import Correction
 from portal.models import User
 from search.models import Page
 from tests.driving import reader

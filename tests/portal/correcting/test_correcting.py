@@ -1,6 +1,6 @@
 import pytest
 
-from indexer.models import Correction
+from indexer.correcting.models import Correction
 from portal.correcting import editing
 from portal.models import User
 from tests import files

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from indexer.correcting.models import Correction
 from indexer.masking.acts import Editor
-from indexer.models import Correction, Mask
+from indexer.models import Mask
 from portal.correcting.entries import exported
 from portal.models import User
 from search.gate import PUBLIC

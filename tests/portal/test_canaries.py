@@ -60,7 +60,7 @@ IMAGES = ("full/max/0/default.jpg", "0,0,512,512/512,512/0/default.jpg", "full/2
 
 def routes(resolver=None, prefix=""):
     for one in (resolver or get_resolver()).url_patterns:
-        route = prefix + str(one.pattern).removeprefix("^")
+        route = prefix + str(one.pattern).removeprefix("^" if prefix else "")
         yield from routes(one, route) if isinstance(one, URLResolver) else [route]
 
 

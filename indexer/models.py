@@ -1,6 +1,7 @@
 import secrets
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction  # noqa: F401
 from search.models import Entry, Page, Place, Source
@@ -22,27 +23,30 @@ class Upload(models.Model):
     """An export that staff have sent through the admin, for a worker to load."""
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        LOADING = "loading"
-        DONE = "done"
-        REFUSED = "refused", "Done, with files refused"
-        FAILED = "failed"
+        WAITING = "waiting", _("Waiting")
+        LOADING = "loading", _("Being loaded")
+        DONE = "done", _("Done")
+        REFUSED = "refused", _("Done, with files refused")
+        FAILED = "failed", _("Failed")
 
-    name = models.TextField()
+    name = models.TextField(_("name"))
     file = models.FileField(
-        upload_to=_upload_path, max_length=400, help_text="A zip or tar export, or one transcription."
+        _("file"), upload_to=_upload_path, max_length=400, help_text=_("A zip or tar export, or one transcription.")
     )
     sheet = models.FileField(
-        upload_to=_upload_path, max_length=400, blank=True, help_text="Descriptions, as CSV or Excel."
+        _("sheet"), upload_to=_upload_path, max_length=400, blank=True, help_text=_("Descriptions, as CSV or Excel.")
     )
     flags = models.JSONField(default=dict)
-    sent = models.DateTimeField(auto_now_add=True)
-    state = models.CharField(choices=State, default=State.WAITING)
+    sent = models.DateTimeField(_("sent"), auto_now_add=True)
+    state = models.CharField(_("status"), choices=State, default=State.WAITING)
     attempts = models.SmallIntegerField(default=0)
     files_done = models.IntegerField(default=0)
     files_expected = models.IntegerField(default=0)
     report = models.TextField(blank=True)
     sources = models.ManyToManyField(Source, related_name="uploads")
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("upload"), _("uploads")
 
     def __str__(self) -> str:
         return self.name
@@ -85,8 +89,8 @@ class MaskReport(models.Model):
     """A reader's word on a page's masks."""
 
     class Kind(models.TextChoices):
-        TOO_LITTLE = "little", "Something should be hidden"
-        TOO_MUCH = "much", "Too much is hidden"
+        TOO_LITTLE = "little", _("Something should be hidden")
+        TOO_MUCH = "much", _("Too much is hidden")
 
     page = models.ForeignKey(Page, models.CASCADE, related_name="mask_reports")
     kind = models.CharField(choices=Kind)
@@ -99,23 +103,23 @@ class MaskAct(models.Model):
     """The log of what staff have done to masks, and seen beneath them. It outlives the page and the account."""
 
     class Kind(models.TextChoices):
-        DRAW = "draw", "drew a mask"
-        MOVE = "move", "moved a mask"
-        LIFT = "lift", "lifted a mask"
-        RESTORE = "restore", "put a mask back"
-        CHECK = "check", "marked the page as checked"
-        SEE_TEXT = "see text", "saw the original text"
-        SEE_SCAN = "see scan", "saw the original scan"
+        DRAW = "draw", _("drew a mask")
+        MOVE = "move", _("moved a mask")
+        LIFT = "lift", _("lifted a mask")
+        RESTORE = "restore", _("put a mask back")
+        CHECK = "check", _("marked the page as checked")
+        SEE_TEXT = "see text", _("saw the original text")
+        SEE_SCAN = "see scan", _("saw the original scan")
 
-    time = models.DateTimeField(auto_now_add=True)
-    user = models.TextField()
-    kind = models.CharField("act", choices=Kind)
+    time = models.DateTimeField(_("time"), auto_now_add=True)
+    user = models.TextField(_("user"))
+    kind = models.CharField(_("act"), choices=Kind)
     page_id = models.BigIntegerField(db_index=True)
     place = models.TextField(help_text="The source's slug and the page's number, then.")
-    boxes = models.JSONField(default=list)
+    boxes = models.JSONField(_("boxes"), default=list)
 
     class Meta:
-        verbose_name = "logged act"
+        verbose_name, verbose_name_plural = _("logged act"), _("logged acts")
 
     def __str__(self) -> str:
         return f"{self.user} {self.get_kind_display()}"

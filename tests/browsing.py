@@ -1,11 +1,11 @@
 """The portal in a real browser. It is served from this process, with no worker: a test does the work when it wants."""
 
 import re
-import lxml.html
 import threading
 from contextlib import contextmanager
 from functools import cache
 
+import lxml.html
 from django.conf import settings
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from django.test import Client, override_settings
@@ -22,7 +22,8 @@ _VIOLATIONS = """async (tags) => {
 }"""
 
 _ENGLISH = re.compile(
-    r"(?<![\w/.=-])(the|and|of|this|that|your?|with|are|not|only|from|pages?|sources?|until|staff|names?)(?![\w/=:-])", re.I
+    r"(?<![\w/.=-])(the|and|of|this|that|your?|with|are|not|only|from|pages?|sources?|until|staff|names?)(?![\w/=:-])",
+    re.I,
 )
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 
+from django.utils.translation import gettext_noop
+
 from indexer.describing import terms
 from indexer.describing.words import by_synonym, plain
 from indexer.limits import Refusal
@@ -37,24 +39,26 @@ DESCRIBING = tuple(name for name in _HEADINGS if name not in ("opens", "slug", "
 ONE_SOURCE_ONLY = ("title", "reference", "slug", "id", "manifest")
 
 HELP = {
-    "slug": "Makes all that is named one source, with this name in addresses.",
-    "title": "The source's title.",
-    "period": "As 1883-1891, 1883–91, ca. 1800 or 12.03.1795.",
-    "language": "As da, no or sv. Detected if not given.",
-    "access": "public (the default), members, staff, or group and a group's name.",
-    "opens": "With the access: the day on which it becomes public, as 2050-01-31.",
-    "restricted": "Pages closed beyond the source, as “3-7, 12: staff until 2050-01-31; 20: members”, or none.",
-    "archive": "The archive that holds it.",
-    "series": "Its series; nested ones with “ / ” between.",
-    "reference": "Its reference in the archive.",
-    "creator": "Who made it.",
-    "place": "The place that it concerns.",
-    "kind": "As probate record or newspaper.",
-    "rights": "A licence's address, or a statement.",
-    "credit": "Shown with every page.",
-    "note": "Shown on the source's own page.",
-    "reading": "Who read the text: machine or people. Said on every page.",
-    "manifest": "Shows the transcriptions on the images of this IIIF manifest.",
+    "slug": gettext_noop("Makes all that is named one source, with this name in addresses."),
+    "title": gettext_noop("The source's title."),
+    "period": gettext_noop("As 1883-1891, 1883–91, ca. 1800 or 12.03.1795."),
+    "language": gettext_noop("As da, no or sv. Detected if not given."),
+    "access": gettext_noop("public (the default), members, staff, or group and a group's name."),
+    "opens": gettext_noop("With the access: the day on which it becomes public, as 2050-01-31."),
+    "restricted": gettext_noop(
+        "Pages closed beyond the source, as “3-7, 12: staff until 2050-01-31; 20: members”, or none."
+    ),
+    "archive": gettext_noop("The archive that holds it."),
+    "series": gettext_noop("Its series; nested ones with “ / ” between."),
+    "reference": gettext_noop("Its reference in the archive."),
+    "creator": gettext_noop("Who made it."),
+    "place": gettext_noop("The place that it concerns."),
+    "kind": gettext_noop("As probate record or newspaper."),
+    "rights": gettext_noop("A licence's address, or a statement."),
+    "credit": gettext_noop("Shown with every page."),
+    "note": gettext_noop("Shown on the source's own page."),
+    "reading": gettext_noop("Who read the text: machine or people. Said on every page."),
+    "manifest": gettext_noop("Shows the transcriptions on the images of this IIIF manifest."),
 }
 
 _LANGUAGES = {

@@ -2,14 +2,16 @@
 
 from operator import mul
 
-NORWEGIAN = "Norwegian fødselsnummer"
-D_NUMBER = "Norwegian D-number"
-H_NUMBER = "Norwegian H-number"
-DANISH = "Danish CPR number"
-SWEDISH = "Swedish personnummer"
-COORDINATION = "Swedish samordningsnummer"
-FINNISH = "Finnish henkilötunnus"
-UNKNOWN = "Identity number"
+from django.utils.translation import gettext_noop
+
+NORWEGIAN = gettext_noop("Norwegian fødselsnummer")
+D_NUMBER = gettext_noop("Norwegian D-number")
+H_NUMBER = gettext_noop("Norwegian H-number")
+DANISH = gettext_noop("Danish CPR number")
+SWEDISH = gettext_noop("Swedish personnummer")
+COORDINATION = gettext_noop("Swedish samordningsnummer")
+FINNISH = gettext_noop("Finnish henkilötunnus")
+UNKNOWN = gettext_noop("Identity number")
 
 _DAYS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _FINNISH_CHECKS = "0123456789ABCDEFHJKLMNPRSTUVWXY"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django.utils.functional import cached_property
+from django.utils.translation import gettext_noop
 
 from indexer.masking import covering, numbers
 from indexer.masking.numbers import Found, Piece
@@ -13,9 +14,9 @@ from search.transcript import Box, Transcript
 
 Anchor = tuple[str, int, str, int, int]
 _TELLING = 4  # letters; a shorter word elsewhere on the page says nothing of the one that was masked
-_UNSURE = "Its check digits do not fit, and it has no label."
-_UNPLACED = "Its place on the scan is not known, so the whole page is covered."
-_RELOADED = "The page has been loaded again, and no longer fits this mask."
+_UNSURE = gettext_noop("Its check digits do not fit, and it has no label.")
+_UNPLACED = gettext_noop("Its place on the scan is not known, so the whole page is covered.")
+_RELOADED = gettext_noop("The page has been loaded again, and no longer fits this mask.")
 
 
 class Fitting:

@@ -3,9 +3,26 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from indexer.describing import fields
 from indexer.limits import Refusal
+
+_LABELS = {
+    "title": _("Title"),
+    "archive": _("Archive"),
+    "series": _("Series"),
+    "reference": _("Reference code"),
+    "creator": _("Creator"),
+    "period": _("Period"),
+    "place": _("Place"),
+    "language": _("Language"),
+    "kind": _("Kind"),
+    "rights": _("Rights"),
+    "credit": _("Credit"),
+    "note": _("Note"),
+    "reading": _("Read by"),
+}
 
 
 class StaffAdmin(admin.ModelAdmin[Any]):
@@ -36,4 +53,4 @@ class DescriptionField(forms.CharField):
 
 
 def description_fields(*names: str) -> dict[str, forms.Field]:
-    return {name: DescriptionField(name, help_text=fields.HELP[name]) for name in names}
+    return {name: DescriptionField(name, label=_LABELS[name], help_text=_(fields.HELP[name])) for name in names}

@@ -24,7 +24,7 @@ class _SourceForm(forms.ModelForm[Source]):
     # The hidden copies tell what this person changed, so that a stale form undoes no one else's change.
     access = forms.ChoiceField(label=_("Access"), choices=access_fields.choices, help_text=_("Takes effect at once."))
     opens = access_fields.opens_field()
-    restricted = DescriptionField("restricted", label=_("Closed pages"), help_text=fields.HELP["restricted"])
+    restricted = DescriptionField("restricted", label=_("Closed pages"), help_text=_(fields.HELP["restricted"]))
 
     class Meta:
         model = Source

@@ -55,7 +55,7 @@ def gedcom(spot: Spot) -> str:
         ["1 GEDC", "2 VERS 5.5.1", "2 FORM LINEAGE-LINKED", "1 CHAR UTF-8", "0 @U1@ SUBM"],
         _short(1, "NAME", archive, 60),
         ["0 @I1@ INDI"],
-        _short(1, "NAME", f"{_('Source citation')} //", 120),
+        _short(1, "NAME", _("Source citation") + " //", 120),
         ["1 SOUR @S1@"],
         _short(2, "PAGE", with_link if len(with_link.encode()) <= _MOST_BYTES else place, 248),
         ["2 DATA", *_long(3, "TEXT", spot.text)] if spot.kind != "page" and spot.text else [],

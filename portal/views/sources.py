@@ -114,7 +114,7 @@ def _facts(source: Source) -> list[tuple[str, str]]:
         _("Creator"): source.creator,
         _("Place"): source.place,
         _("Kind"): source.kind,
-        _("Language"): source.language and _(language_name(source.language)),
+        _("Language"): language_name(source.language),
         _("Rights"): source.rights,
         _("Credit"): source.credit,
     }

@@ -10,12 +10,15 @@ from django.db import models
 from django.db.models.functions import Length, Now, Reverse
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
+from django.utils.formats import date_format
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from search import packing
 from search.spellings import keys
 from search.transcript import Transcript
 
-_LANGUAGES = {**dict(LANGUAGES), "no": "Norwegian", "se": "Northern Sámi", "fo": "Faroese", "la": "Latin"}
+_LANGUAGES = {**dict(LANGUAGES), "no": _("Norwegian"), "se": _("Northern Sámi"), "fo": _("Faroese"), "la": _("Latin")}
 
 
 def random_id() -> int:
@@ -39,7 +42,7 @@ def serves_its_scan(page: "Page") -> bool:
 
 
 def language_name(code: str) -> str:
-    return str(_LANGUAGES.get(code, code))
+    return gettext(str(_LANGUAGES[code])) if code in _LANGUAGES else code
 
 
 class Installation(models.Model):
@@ -56,10 +59,10 @@ class AccessRule(models.Model):
     """Who may see something. A rule never changes: what is to be seen by others gets another."""
 
     class Audience(models.TextChoices):
-        PUBLIC = "public"
-        MEMBERS = "members"
+        PUBLIC = "public", _("Public")
+        MEMBERS = "members", _("Members")
         GROUP = "group"
-        STAFF = "staff"
+        STAFF = "staff", _("Staff")
 
     audience = models.CharField(choices=Audience)
     group = models.ForeignKey("auth.Group", models.CASCADE, null=True, related_name="+")
@@ -77,7 +80,9 @@ class AccessRule(models.Model):
 
     def __str__(self) -> str:
         who = self.group.name if self.group else self.get_audience_display()
-        return f"{who} only" + (f" until {self.opens.day} {self.opens:%B %Y}" if self.opens else "")
+        if self.opens:
+            return gettext("%(who)s only until %(day)s") % {"who": who, "day": date_format(self.opens)}
+        return gettext("%(who)s only") % {"who": who}
 
     @property
     def is_public(self) -> bool:
@@ -103,7 +108,7 @@ class Collection(models.Model):
 
 
 class Dated(models.Model):
-    period = models.TextField(default="", db_default="", blank=True)
+    period = models.TextField(_("period"), default="", db_default="", blank=True)
     year_from = models.SmallIntegerField(null=True)
     year_to = models.SmallIntegerField(null=True)
 
@@ -112,10 +117,10 @@ class Dated(models.Model):
 
 
 class Source(Dated):
-    slug = models.SlugField(max_length=120, unique=True)
+    slug = models.SlugField(_("name in the address"), max_length=120, unique=True)
     first_slug = models.TextField(help_text="Its IIIF ids keep this one.")
     changed = models.DateTimeField(db_default=Now(), help_text="When anything that is shown of it last changed.")
-    title = models.TextField()
+    title = models.TextField(_("title"))
     collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="sources")
     lineage = models.JSONField(default=list, help_text="The ids of its archive and series, outermost first.")
     reference = models.TextField(blank=True)
@@ -128,12 +133,15 @@ class Source(Dated):
     note = models.TextField(blank=True)
     rule = models.ForeignKey(AccessRule, models.PROTECT)
     restricted = models.TextField(default="", db_default="", help_text="The page ranges that were last applied.")
-    page_count = models.IntegerField(default=0)
+    page_count = models.IntegerField(_("pages"), default=0)
     descriptions = models.JSONField(default=dict, help_text="What each origin said; the fields come from this.")
     structure = models.JSONField(default=list, help_text="Its chapters or the like: label, page ids and parts.")
     identifier = models.TextField(blank=True, db_index=True)
-    location = models.TextField(blank=True, db_index=True, help_text="Where it was last loaded from.")
+    location = models.TextField(_("loaded from"), blank=True, db_index=True)
     folder = models.TextField(blank=True, db_index=True)
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("source"), _("sources")
 
     def __str__(self) -> str:
         return self.title
@@ -235,6 +243,7 @@ class Equivalence(models.Model):
 
     class Meta:
         indexes = [GinIndex(fields=["keys"], name="equivalents", fastupdate=False)]
+        verbose_name, verbose_name_plural = _("equivalence"), _("equivalences")
 
     def __str__(self) -> str:
         return ", ".join(self.forms)
@@ -245,7 +254,7 @@ class Equivalence(models.Model):
 
 
 @receiver([post_save, post_delete], sender=Equivalence)
-def note_new_vocabulary(**_: Any) -> None:
+def note_new_vocabulary(**given: Any) -> None:
     Installation.objects.update(vocabulary_version=random_id())
 
 

@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[("nb", "Norsk bokmål"), ("da", "Dansk"), ("sv", "Svenska"), ("en-gb", "English")],
                         default="en-gb",
-                        help_text="For browsers that ask for none of the four, and for search engines.",
+                        help_text="For browsers that ask for none of the four languages, and for search engines.",
                         verbose_name="language",
                     ),
                 ),

@@ -1,6 +1,7 @@
 """Compiles the translations into the home, so that no compiled file is shipped and no gettext program is needed."""
 
 from pathlib import Path
+from uuid import uuid4
 
 from django.conf import settings
 
@@ -19,6 +20,7 @@ def _compile(source: Path, target: Path) -> None:
     from babel.messages.pofile import read_po
 
     target.parent.mkdir(parents=True, exist_ok=True)
-    with source.open("rb") as written, target.with_suffix(".new").open("wb") as compiled:
+    draft = target.with_suffix(f".{uuid4().hex}")  # Several processes may start at once.
+    with source.open("rb") as written, draft.open("wb") as compiled:
         write_mo(compiled, read_po(written))
-    target.with_suffix(".new").replace(target)
+    draft.replace(target)

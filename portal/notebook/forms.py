@@ -59,7 +59,8 @@ class EntryForm(forms.Form):
         return note
 
     def clean_new_list(self) -> str:
-        if name := " ".join(self.cleaned_data["new_list"].split()):
+        name = " ".join(self.cleaned_data["new_list"].split())
+        if name and not self.notebook.list_named(name):
             _check_room_for_a_list(self.notebook)
         return name
 
@@ -74,8 +75,7 @@ class EntryForm(forms.Form):
         self.notebook.lock()
         entry, given = self.entry, dict(self.cleaned_data)
         if name := given["new_list"]:
-            lists = self.notebook.lists
-            given["list"] = lists.filter(name__iexact=name).first() or lists.create(name=name)
+            given["list"] = self.notebook.list_named(name) or self.notebook.lists.create(name=name)
         if not entry.pk and (twin := entry.twin()):
             note = twin.note if given["note"] in twin.note else f"{twin.note}\n\n{given['note']}".strip()
             entry, given = twin, {"name": given["name"] or twin.name, "list": given["list"] or twin.list, "note": note}
@@ -93,7 +93,7 @@ class ListForm(forms.Form):
 
     def clean_name(self) -> str:
         name, notebook = " ".join(self.cleaned_data["name"].split()), self.list.notebook
-        if notebook.lists.filter(name__iexact=name).exclude(id=self.list.pk).exists():
+        if notebook.list_named(name) not in (None, self.list):
             raise forms.ValidationError(gettext("You already have a list with that name."))
         if not self.list.pk:
             _check_room_for_a_list(notebook)

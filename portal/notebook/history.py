@@ -6,7 +6,8 @@ from datetime import date
 from django.http import HttpRequest
 
 from portal.models import User
-from portal.notebook.models import Opened
+from portal.notebook import searches
+from portal.notebook.models import Hit, Opened
 from search import database
 from search.gate import is_identified
 
@@ -22,8 +23,19 @@ def signed_in(request: HttpRequest) -> User | None:
 
 
 def remember(request: HttpRequest, page_id: int) -> None:
-    if user := signed_in(request):
-        database.rows(_REMEMBER, {"owner": user.id, "page": page_id})
+    if not (user := signed_in(request)):
+        return
+    database.rows(_REMEMBER, {"owner": user.id, "page": page_id})
+    # Only with its words marked: whoever leafs past a page has not seen the hit on it.
+    if marking := searches.marking(request.GET.dict()):
+        hits = Hit.objects.filter(page=page_id, watch__entry__notebook=user.id, is_read=False)
+        unread = hits.select_related("watch__entry").defer("watch__old_pages")
+        mark_as_read(hit.id for hit in unread if searches.marking(hit.watch.entry.parameters) == marking)
+
+
+def mark_as_read(hit_ids: Iterable[int]) -> None:
+    """What has been read needs no mail."""
+    Hit.objects.filter(id__in=list(hit_ids)).update(is_read=True, is_mailed=True)
 
 
 def days_opened(request: HttpRequest, page_ids: Iterable[int]) -> dict[int, date]:

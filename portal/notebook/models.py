@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Lower, Now
+from django.db.models.lookups import Exact
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
@@ -29,6 +30,10 @@ class Notebook(models.Model):
     def lock(self) -> None:
         """Until the transaction ends, so that a double click makes one of a thing."""
         Notebook.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+    def list_named(self, name: str) -> "List | None":
+        """As the constraint compares names, which `iexact` does not."""
+        return self.lists.filter(Exact(Lower("name"), Lower(models.Value(name)))).first()
 
 
 class List(models.Model):

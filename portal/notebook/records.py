@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.db.models import Choices
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from iiif import addresses
+from indexer.correcting.models import Correction
 from portal.correcting.entries import exported
 from portal.notebook import showing
 from portal.notebook.models import Notebook, Opened
@@ -34,6 +36,8 @@ def _as_cell(value: Any) -> Any:
         return _("Yes") if value else _("No")
     if isinstance(value, datetime):
         return value.date()
+    if isinstance(value, Choices):
+        return str(value.label)
     return value
 
 
@@ -84,7 +88,10 @@ def _opened(notebook: Notebook, reader: Reader) -> Table:
 def _corrections(notebook: Notebook, reader: Reader) -> Table:
     where = {"source": _("Source"), "page": _("Page"), "line": _("Line"), "url": _("Link")}
     headings = where | {"before": _("Before"), "after": _("After"), "state": _("State"), "made": _("Saved")}
-    return Table.of(headings, (map(row.get, headings) for row in exported(notebook.owner, reader)))
+    rows = exported(notebook.owner, reader)
+    for row in rows:
+        row |= {"state": Correction.State(str(row["state"])), "made": datetime.fromisoformat(str(row["made"]))}
+    return Table.of(headings, (map(row.get, headings) for row in rows))
 
 
 def _link(page_id: int) -> str:

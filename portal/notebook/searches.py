@@ -1,5 +1,7 @@
 """A search as it is kept: its parameters, and nothing of what it found."""
 
+from collections.abc import Mapping
+
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -20,6 +22,11 @@ _LONGEST_QUERY = 4000
 def query_of(asked: Asked) -> str:
     """The same for the same search, however it is sorted and wherever in the list the reader is."""
     return urlencode({name: asked.get(name) for name in _KEPT if asked.get(name)})
+
+
+def marking(parameters: Mapping[str, str]) -> dict[str, str]:
+    """Those that decide what is marked on a page."""
+    return {name: value for name in MARKING if (value := parameters.get(name, "").strip())}
 
 
 def check(asked: Asked) -> tuple[Search, Filters]:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from iiif import addresses
 from portal.branding import looks
-from portal.notebook.alerts import news
+from portal.notebook.alerts.news import News
 from portal.notebook.models import Hit, Notebook
 from search.gate import reader_for
 
@@ -37,11 +37,12 @@ def of(notebook: Notebook) -> Atom1Feed:
         feed_guid=uuid5(NAMESPACE_URL, f"{site}{notebook.pk}").urn,
     )
     hits = Hit.objects.filter(watch__entry__notebook=notebook)
-    if times := list(hits.order_by("-found").values_list("found", flat=True).distinct()[:_MOST_ENTRIES]):
-        hits = hits.filter(found__gte=times[-1])
-    for entry in notebook.entries.filter(id__in=hits.values("watch")):
-        for found, own in groupby(news.standing(entry, reader, hits.filter(watch=entry.id)), attrgetter("found")):
-            notice = news.notice(entry, reader, list(own))
+    if not (times := list(hits.order_by("-found").values_list("found", flat=True).distinct()[:_MOST_ENTRIES])):
+        return feed
+    for entry in notebook.entries.filter(id__in=hits.filter(found__gte=times[-1]).values("watch")):
+        news = News(entry, reader)
+        for found, own in groupby(news.standing(found__gte=times[-1]), attrgetter("found")):
+            notice = news.notice(list(own))
             feed.add_item(
                 _NOT_IN_XML.sub(" ", notice.title),
                 notice.address,

@@ -19,7 +19,8 @@ from django.utils.translation import ngettext
 
 from iiif import addresses
 from portal.branding import looks
-from portal.notebook.alerts import matching, news
+from portal.notebook.alerts import matching
+from portal.notebook.alerts.news import News
 from portal.notebook.models import Hit, Notebook
 from search.gate import reader_for
 
@@ -90,8 +91,9 @@ def _send(notebook: Notebook) -> list[int]:
     reader = reader_for(notebook.owner)
     notices, told = [], []
     for entry in notebook.entries.filter(watch__hits__is_mailed=False).distinct():
-        if hits := news.standing(entry, reader, Hit.objects.filter(watch=entry.id, is_mailed=False)):
-            notices.append(news.notice(entry, reader, hits))
+        news = News(entry, reader)
+        if hits := news.standing(is_mailed=False):
+            notices.append(news.notice(hits))
             told += [hit.id for hit in hits]
     if not told:
         return []

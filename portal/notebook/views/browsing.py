@@ -10,10 +10,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from opensearchpy import OpenSearchException
 
-from portal.asking import Asked
-from portal.notebook import searches, showing
-from portal.notebook.alerts import matching, news
-from portal.notebook.models import Entry, Hit, Notebook
+from portal.notebook import history, searches, showing
+from portal.notebook.alerts import matching
+from portal.notebook.alerts.news import News
+from portal.notebook.models import Entry, Notebook
 from portal.notebook.views.owning import with_notebook
 from portal.views import listing
 from search import rows
@@ -52,37 +52,39 @@ def front(request: HttpRequest, notebook: Notebook) -> HttpResponse:
         "finding": finding,
         "page": page,
         "entries": list(showing.shown(list(page), reader)),
-        "news": _unread(notebook, reader),
+        "news": [] if chosen or finding else _unread(notebook, reader),
     }
     return render(request, "notebook/front.html", context)
 
 
 def _unread(notebook: Notebook, reader: Reader) -> list[tuple[Entry, str, int]]:
-    with suppress(OpenSearchException, matching.Incomplete):  # Notes can be read while search is away.
-        return [
-            (entry, searches.title(entry, reader), len(hits))
-            for entry in notebook.entries.filter(watch__hits__is_read=False).distinct()
-            if (hits := news.standing(entry, reader, Hit.objects.filter(watch=entry.id, is_read=False)))
-        ]
-    return []
+    unread = []
+    with suppress(OpenSearchException):  # Notes can be read while search is away.
+        for entry in notebook.entries.filter(watch__hits__is_read=False).distinct():
+            news = News(entry, reader)
+            with suppress(matching.Incomplete):
+                if hits := news.standing(is_read=False):
+                    unread.append((entry, news.title, len(hits)))
+    return unread
 
 
 @with_notebook
 def hits(request: HttpRequest, notebook: Notebook, entry_id: int) -> HttpResponse:
     entry, reader = get_object_or_404(notebook.entries, id=entry_id, page_id=None), reader_of(request)
-    context: dict[str, Any] = {"entry": entry, "title": searches.title(entry, reader), "all": searches.address(entry)}
+    news = News(entry, reader)
+    context: dict[str, Any] = {"entry": entry, "title": news.title, "all": searches.address(entry)}
     try:
-        standing = news.standing(entry, reader, Hit.objects.filter(watch=entry.id))
+        standing = news.standing()
     except matching.Incomplete:
         return render(request, "notebook/hits.html", {**context, "is_late": True}, status=503)
     unread = [hit.id for hit in standing if not hit.is_read]
     if request.method == "POST":
         last_seen = number_in(request.POST.get("last", ""))  # Those found since the page was shown stay unread.
-        Hit.objects.filter(id__in=unread, id__lte=last_seen).update(is_read=True)
+        history.mark_as_read(hit for hit in unread if hit <= last_seen)
         return redirect("notebook")
     page = Paginator(standing, _PAGE_SIZE).get_page(request.GET.get("page"))
     if by_page := {hit.page_id: hit for hit in page}:
-        found = rows.read(reader, Asked(reader, entry.parameters).search, list(by_page), listing.HITS_SHOWN * 2)[1]
+        found = rows.read(reader, news.asked.search, list(by_page), listing.HITS_SHOWN * 2)[1]
         context["results"] = [listing.shown(one, entry.query) | {"told": by_page[one.page_id]} for one in found]
     context |= {"page": page, "first": page.start_index(), "unread": len(unread), "last_unread": max(unread, default=0)}
     return render(request, "notebook/hits.html", context)

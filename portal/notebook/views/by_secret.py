@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from portal.notebook.alerts import feed, mailing, matching
-from portal.notebook.models import Hit, Notebook
+from portal.notebook.models import Notebook
 
 
 @never_cache
@@ -30,7 +30,6 @@ def confirm(request: HttpRequest, token: str) -> HttpResponse:
     if not (notebook := mailing.to_confirm(token)):
         return render(request, "notebook/dead_link.html", status=404)
     if request.method == "POST" and not notebook.is_confirmed:
-        Hit.objects.filter(watch__entry__notebook=notebook, is_read=True).update(is_mailed=True)
         Notebook.objects.filter(pk=notebook.pk, address=notebook.address).update(is_confirmed=True)
         notebook.refresh_from_db()
     return render(request, "notebook/confirm.html", {"notebook": notebook})

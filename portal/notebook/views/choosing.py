@@ -1,9 +1,11 @@
 """What a reader chooses: mail, the feed and the history."""
 
 import secrets
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib import messages
+from django.db.models.functions import Least, Now
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -39,8 +41,9 @@ def show(request: HttpRequest, notebook: Notebook) -> HttpResponse:
 def _subscribe(request: HttpRequest, notebook: Notebook, address: str, pace: int) -> str:
     """Returns what went wrong, if anything did."""
     own = Notebook.objects.filter(pk=notebook.pk)
+    paced = {"pace": pace, "digest_due": Least("digest_due", Now() + timedelta(days=pace))}
     if notebook.is_confirmed and address == notebook.address:
-        own.update(pace=pace)
+        own.update(**paced)
         messages.success(request, _("Your changes are saved."))
         return ""
     limits = Limit(("confirm by", str(notebook.pk)), 5, _HOUR), Limit(("confirm for", address.casefold()), 3, _HOUR)
@@ -50,7 +53,7 @@ def _subscribe(request: HttpRequest, notebook: Notebook, address: str, pace: int
         mailing.ask_to_confirm(Notebook(pk=notebook.pk, address=address))
     except (OSError, ValueError):
         return _("The mail could not be sent. Check the address, or try again later.")
-    own.update(address=address, pace=pace, is_confirmed=False)
+    own.update(address=address, is_confirmed=False, **paced)
     messages.success(request, _("We have sent a mail to %(address)s. Open the link in it.") % {"address": address})
     return ""
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from indexer.models import Correction
+from indexer.correcting.models import Correction
 from portal import spreadsheets
 from portal.accounts.throttling import Limit
 from portal.models import User

@@ -45,7 +45,7 @@ def clipping(request: HttpRequest, notebook: Notebook, page_id: int) -> HttpResp
 
 @with_notebook
 def change(request: HttpRequest, notebook: Notebook, entry_id: int) -> HttpResponse:
-    return _fill_in(request, get_object_or_404(notebook.entries, id=entry_id), reverse("notebook"))
+    return _fill_in(request, get_object_or_404(notebook.entries, id=entry_id), _whence(request))
 
 
 @with_notebook
@@ -53,10 +53,15 @@ def delete(request: HttpRequest, notebook: Notebook, entry_id: int) -> HttpRespo
     entry = get_object_or_404(notebook.entries, id=entry_id)
     [shown] = showing.shown([entry], reader_of(request))
     if request.method != "POST":
-        return render(request, "notebook/delete_entry.html", {"one": shown})
+        return render(request, "notebook/delete_entry.html", {"one": shown, "back": _whence(request)})
     messages.success(request, _("“%(name)s” is deleted.") % {"name": shown.title})
     entry.delete()
-    return redirect("notebook")
+    return redirect(_whence(request))
+
+
+def _whence(request: HttpRequest) -> str:
+    """The list, the finding and the page of the notebook that the reader came from."""
+    return reverse("notebook", query=request.GET)
 
 
 def _fill_in(request: HttpRequest, entry: Entry, back: str) -> HttpResponse:
@@ -78,10 +83,9 @@ def _fill_in(request: HttpRequest, entry: Entry, back: str) -> HttpResponse:
     except watching.Refusal as refusal:
         messages.error(request, _("The search is saved, but not watched. %(reason)s") % {"reason": refusal})
         return redirect("notebook-entry", entry.id)
-    if is_new:
-        return redirect(back)
-    messages.success(request, _("Your changes are saved."))
-    return redirect(reverse("notebook", query={"list": entry.list_id} if entry.list_id else None))
+    if not is_new:
+        messages.success(request, _("Your changes are saved."))
+    return redirect(back)
 
 
 def _heading(one: showing.Shown) -> str:

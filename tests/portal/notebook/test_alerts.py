@@ -4,13 +4,14 @@ import pytest
 from django.contrib.auth.models import Group
 from django.core.mail import EmailMessage
 from django.test import Client, override_settings
+from django.utils import timezone
 from opensearchpy import ConnectionError, TransportError
 
 from indexer.masking.acts import Editor
 from indexer.work import draining
 from portal.models import User
 from portal.notebook.alerts import matching, watching
-from portal.notebook.models import Hit, Watch
+from portal.notebook.models import Hit, Notebook, Watch
 from portal.notebook.tasks import alert
 from search import retrieval
 from tests.driving import reader, run
@@ -41,6 +42,16 @@ def test_each_new_page_is_told_once_and_no_old_one(watched, load, outbox):
     load("ny", ["Per Monsen her", "ingen", "Anne Monsen"])
     load("gammel", ["Ole Monsen igjen", "Kari Monsen"])
     assert next_digest(outbox) == ["Gammel, page 2", "Ny, page 3"]
+
+
+def test_a_hit_that_is_opened_by_its_search_is_read_and_not_mailed(watched, kari, load, outbox):
+    load("ny", ["Per Monsen", "Anne Monsen", "Siri Monsen"])
+    watching.check_all(60)
+    for end in ("1/?s=Monsen&hit=1", "2/", "2/?s=Anne"):
+        kari.get(f"/sources/ny/{end}")
+    reader("member").get("/sources/ny/3/?s=Monsen")
+    assert "2 new pages" in words(kari.get("/notebook/"))
+    assert next_digest(outbox) == ["Ny, page 2", "Ny, page 3"]
 
 
 def test_only_changed_sources_are_searched(watched, load):
@@ -115,6 +126,8 @@ def test_a_search_that_fails_holds_up_no_other(watched, kari, load, outbox):
     with mock.patch.object(retrieval, "ask", cancelling):
         assert next_digest(outbox) == ["Ny, page 1"]
     assert next_digest(outbox) == ["Ny, page 2"]
+    with mock.patch.object(retrieval, "ask", cancelling):
+        assert "1 new page for “Monsen”" in words(kari.get("/notebook/"))
 
 
 def test_mail_needs_a_confirmed_address_keeps_its_pace_and_stops_at_one_click(kari, load, outbox):
@@ -136,6 +149,8 @@ def test_mail_needs_a_confirmed_address_keeps_its_pace_and_stops_at_one_click(ka
     load("nyere", ["Anne Monsen"])
     alert()
     assert outbox.pop() is mail and not outbox
+    kari.post("/notebook/settings/", {"address": "kari@example.org", "pace": 1})
+    assert (Notebook.objects.get().digest_due - timezone.now()).days == 0
 
     stop = link_in(mail, "unsubscribe")
     assert mail.message()["List-Unsubscribe"].endswith(f"{stop}>")

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 from django.apps import apps
 from django.db import connection
@@ -25,6 +26,21 @@ def test_a_search_saved_twice_is_one_entry_with_both_notes(kari):
     entry = save(kari, "periodFrom=1800&s=Ole", note="To", new_list="slekt")
     assert (Entry.objects.count(), entry.note, List.objects.get().name) == (1, "En\n\nTo", "Slekt")
     assert "Search saved" in words(kari.get("/?s=Ole&periodFrom=1800&sort=newest"))
+
+
+def test_names_of_lists_are_compared_as_the_database_does(kari):
+    for name in ("Åsen", "\N{ANGSTROM SIGN}sen", "åsen"):
+        entry = save(kari, "s=Ole", new_list=name)
+    assert entry.list == List.objects.get()
+    assert "already have" in words(kari.post("/notebook/lists/new/", {"name": "\N{ANGSTROM SIGN}sen"}))
+
+
+def test_changing_and_deleting_lead_back_to_the_same_place(kari):
+    entry = save(kari, "s=Ole")
+    for end in ("", "delete/"):
+        address = f"/notebook/{entry.id}/{end}?find=ole"
+        assert address in kari.get("/notebook/?find=ole").text
+        assert kari.post(address).url == "/notebook/?find=ole"
 
 
 def test_bad_input_is_explained_and_loses_nothing(kari):
@@ -131,7 +147,9 @@ def test_published_corrections_are_exported_and_outlive_their_author(kari, tmp_p
     page = desk.load(tmp_path / "tingbok", "Ole Monsn\nKari Bergg")
     desk.review("approve", desk.correct(page, 0, "Ole Monsen", by="kari"))
     desk.correct(page, 1, "Kari Berg", by="kari")
-    exported = json.loads(export(kari)["notebook.json"])["corrections"]
+    files = export(kari)
+    assert re.search(r"Waiting for staff,[\d-]{10}\r\n", files["corrections.csv"].decode())
+    exported = json.loads(files["notebook.json"])["corrections"]
     assert [(one["after"], one["state"]) for one in exported] == [("Ole Monsen", "published"), ("Kari Berg", "pending")]
     kari.post("/account/delete/", {"password": PASSWORD})
     assert list(Correction.objects.values_list("after", "author")) == [("Ole Monsen", None)]

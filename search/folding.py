@@ -27,6 +27,7 @@ _LETTER_SHAPES = {
     **str.maketrans({"ꜳ": "aa", "Ꜳ": "aa", "ꜩ": "tz"}),
     **dict.fromkeys(map(ord, "^\u00ad\u200b\u200c\u200d\u2060\ufeff")),
 }
+_PRINTERS_SHAPES = _LETTER_SHAPES | {ord(char): unicodedata.normalize("NFKC", char) for char in "ſﬀﬁﬂﬃﬄﬅﬆ"}
 _ODD_SHAPE = re.compile(f"[{re.escape(''.join(map(chr, _LETTER_SHAPES)))}]")
 _BASE_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", **dict(zip("øđðŋŧǥʒłħ", "oddntgzlh", strict=True))})
 _NOT_A_BASE_LETTER = re.compile(f"[{_MARKS}{_PRIVATE_USE}]")
@@ -42,6 +43,11 @@ def exact(part: str) -> str:
     if "⁄" in folded:  # 1½ must not become 11⁄2.
         folded = part.casefold()
     return unicodedata.normalize("NFC", folded).replace(" ", "")[:LONGEST_FORM]
+
+
+def typed(text: str) -> str:
+    """In the letters of today's keyboards, with its capitals and signs: "Buͤſche," gives "Büsche,"."""
+    return unicodedata.normalize("NFC", text.translate(_PRINTERS_SHAPES))
 
 
 def unmarked(form: str) -> str:

@@ -38,7 +38,7 @@ class PagesForm(forms.Form):
             self.errors.pop("last", None)
         if self.errors:
             return
-        first, last = (self.page, self.page) if extent == "page" and self.page else (1, self.end)
+        first, last = (self.page or 0, self.page or 0) if extent == "page" else (1, self.end)
         if extent == "range":
             first, last = self._range()
         download = self.download

@@ -10,6 +10,7 @@ from django.utils import timezone
 from portal.downloads.pdf import font
 from portal.downloads.pdf.font import added
 from portal.downloads.pdf.paper import Sheet
+from search.folding import typed
 
 
 class _Spooled(pydyf.Object):  # type: ignore[misc]
@@ -34,7 +35,7 @@ def bind(sheets: Iterable[Sheet], file: IO[bytes], *, facts: dict[str, str], lan
                 pdf.add_object(fonts.setdefault(sheet.rare, pydyf.Dictionary()))
             pdf.add_page(_page(pdf, spool, sheet, fonts[sheet.rare]))
             labels.extend([number, pydyf.Dictionary({"P": _text(sheet.label)})])
-        glyphs, common = font.embed(pdf, characters), {ord(char): char for char in characters}
+        glyphs, common = font.embed(pdf, characters), {ord(char): typed(char) or char for char in characters}
         for rare, entries in fonts.items():
             entries.update(font.selectable(glyphs, pdf, common | dict(zip(font.SPARE_CODES, rare, strict=False))))
         pdf.info.update({name: _text(value) for name, value in facts.items() if value})

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from statistics import median
 from textwrap import shorten
 
 from django.utils.translation import gettext as _
@@ -12,11 +11,10 @@ from iiif.text.files import KINDS
 from portal.citing import references
 from portal.citing.spots import Spot
 from portal.downloads import wording
-from portal.downloads.pdf import font, picture, typesetting
+from portal.downloads.pdf import hidden_text, picture, typesetting
 from portal.downloads.pdf.paper import Paper, Picture, Sheet, wrapped
-from search.hyphens import HYPHENS
 from search.models import Page
-from search.transcript import BROKEN, Box, Transcript
+from search.transcript import Box
 
 logger = logging.getLogger(__name__)
 _A4 = 595, 842
@@ -35,9 +33,9 @@ def of(page: Page) -> tuple[list[Sheet], bool]:
     except (ScanUnavailable, OSError) as error:
         logger.warning("No scan for a PDF: %s", error)
         return list(_typeset(page, _("The scan of this page could not be read. This is its transcription."))), True
-    lines = [_placed_words(transcript, line) for line in range(len(transcript.lines))]
+    lines = hidden_text.lines_of(transcript)
     sheets = [_facsimile(page, scan, [line for line in lines if line])]
-    if not all(lines):
+    if None in lines:
         sheets += _typeset(page, _("The transcription of the scan on the sheet before."))
     return sheets, False
 
@@ -52,39 +50,8 @@ def _facsimile(page: Page, scan: Picture, lines: list[list[tuple[str, Box]]]) ->
     paper.paste(scan, left, bottom, page.width * scale, page.height * scale)
     for words in lines:
         boxes = [(left + x * scale, paper.height - (y + h) * scale, w * scale, h * scale) for _t, (x, y, w, h) in words]
-        _lay(paper, [text for text, _box in words], boxes)
+        hidden_text.lay(paper, [text for text, _box in words], boxes)
     return _signed(paper, page, foot, _EDGE, _EDGE)
-
-
-def _lay(paper: Paper, words: list[str], boxes: list[tuple[float, float, float, float]]) -> None:
-    """Viewers break a line where its size or height jumps, so words share both for as long as the ink allows."""
-    width, height = boxes[max(range(len(words)), key=lambda n: len(words[n]))][2:]
-    rise, run = boxes[-1][1] - boxes[0][1], boxes[-1][0] - boxes[0][0]
-    is_sideways = max(map(len, words)) > 3 and height > 2 * width and abs(rise) >= abs(run)
-    words = [*(f"{word} " for word in words[:-1]), words[-1]]
-    if is_sideways:
-        for word, (x, y, width, height) in zip(words, boxes, strict=True):
-            if rise >= 0:
-                paper.hide(word, x + width * font.ASCENT, y, max(width, 1), height, (0, 1))
-            else:
-                paper.hide(word, x + width * font.DESCENT, y + height, max(width, 1), height, (0, -1))
-        return
-    size = max(median(box[3] for box in boxes), 1)
-    middle = median(box[1] + box[3] / 2 for box in boxes[:5])
-    for word, (x, y, width, height) in zip(words, boxes, strict=True):
-        if abs(y + height / 2 - middle) > size / 2:
-            middle = y + height / 2
-        paper.hide(word, x, middle + size * (font.DESCENT - 0.5), size, width, (1, 0))
-
-
-def _placed_words(transcript: Transcript, line: int) -> list[tuple[str, Box]]:
-    """None at all, unless each has a place. A broken word gets the one hyphen that viewers know."""
-    text = transcript.lines[line]
-    if transcript.flags[line] & BROKEN:
-        text = text.rstrip(HYPHENS) + "-"
-    words = [(word, transcript.box(n, n)) for n, word in enumerate(text.split(" "), transcript.starts[line])]
-    placed = [(word, box) for word, box in words if box]
-    return placed if len(placed) == len(words) else []
 
 
 def _typeset(page: Page, note: str) -> Iterator[Sheet]:

@@ -15,7 +15,7 @@ from tests import files
 from tests.driving import empty_the_archive, ingest, reader, search
 from tests.portal.downloads.fetching import content, load, order, sheet_texts, table
 
-TEXT = "Blåbær og Ærø i Tromsø\nDieſe Buͤcher (ŋ) Жук 𝔄ar\nOle Mons¬\nsen døde"
+TEXT = "Blåbær og Ærø i Tromsø\nDieſe Buͤcher (ŋ) Жук 𝔄ar\nOle Mon¬\nſen døde"
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def book(services, tmp_path_factory):
     load(folder / "bok", texts, "--slug", "bok", *described, "--restricted", "2: staff", "--period", "1905-03-04")
     load(
         folder / "brev",
-        ["\n".join(f"Linje{n} æøå" for n in range(60)), "Ole", "Ole Ole"],
+        ["\n".join(f"Linje{n} æøåſ" for n in range(60)), "Ole", "Ole Ole"],
         "--period",
         "1800",
         scans=False,
@@ -45,13 +45,12 @@ def test_a_pdf_gives_back_its_letters_and_its_reference(book):
     pdf = pdf_of("bok")
     strict = pypdf.PdfReader(io.BytesIO(pdf), strict=True)
     for text in (sheet_texts(pdf)[0], strict.pages[0].extract_text()):
-        assert [line.split() for line in text.splitlines()[:2]] == [line.split() for line in TEXT.splitlines()[:2]]
+        assert text.split()[:13] == "Blåbær og Ærø i Tromsø Diese Bücher (ŋ) Жук 𝔄ar Ole Monsen døde".split()
         assert "Statsarkivet, Kirkebok (1905-03-04), A-1, page 1" in text and "Rights: CC BY 4.0" in text
         assert f"/p/{Page.objects.get(source__slug='bok', number=1).public_id}" in text
     assert (strict.metadata.title, strict.page_labels) == ("Kirkebok", ["1", "3"])
     words = pypdfium2.PdfDocument(pdf)[0].get_textpage()
-    assert words.search("ærø i tromsø").get_next()
-    assert "Ole Mons\ufffesen" in words.get_text_range()  # PDFium's sign for a word that it knows to be broken.
+    assert all(words.search(one).get_next() for one in ("ærø i tromsø", "diese bücher", "ole monsen"))
 
 
 def test_the_text_lies_on_the_ink_and_does_not_show(book):
@@ -72,7 +71,7 @@ def test_the_text_lies_on_the_ink_and_does_not_show(book):
 def test_a_page_with_no_scan_is_set_as_text_over_the_sheets_it_needs(book):
     pdf = pdf_of("brev", extent="range", first=1, last=1)
     texts = sheet_texts(pdf)
-    assert len(texts) == 2 and all(f"Linje{n} æøå" in "".join(texts) for n in range(60))
+    assert len(texts) == 2 and all(f"Linje{n} æøås" in "".join(texts) for n in range(60))
     seen = pypdfium2.PdfDocument(pdf)[0].render().to_pil().convert("L")
     assert seen.crop((50, 200, 200, 400)).getextrema()[0] < 128
 
@@ -104,10 +103,11 @@ def test_one_page_of_alto_is_no_zip(book):
         ({"last": "9" * 30}, "from 1 to 3"),
         ({"first": 2, "last": 2}, "None of those pages"),
         ({"format": "csv"}, "a kind of file"),
+        ({"extent": "page"}, "None of those pages"),
     ],
 )
 def test_a_bad_choice_is_explained(book, choices, complaint):
-    response = order(reader(), "bok", extent="range", **choices)
+    response = order(reader(), "bok", **{"extent": "range", **choices})
     assert response.status_code == 400 and complaint in response.text
 
 
@@ -134,6 +134,27 @@ def test_a_list_has_its_columns_its_delimiter_and_its_limit(book, monkeypatch):
     monkeypatch.setattr(results, "MOST_ROWS", 2)
     assert len(table(reader().post("/downloads/results/?s=Ole").getvalue())) == 1 + 2
     assert reader().post("/downloads/results/?s=Ole&sort=x").status_code == 400
+
+
+def test_turned_lines_and_words_broken_in_other_ways_are_found_on_their_ink(archive, tmp_path):
+    places = {"Opover": (50, 500, 40, 200), "siden": (50, 300, 40, 180)}
+    places |= {"Nedover": (900, 300, 40, 200), "kanten": (900, 520, 40, 180)}
+    turned = [files.string(word, box) for word, box in places.items()]
+    level = [
+        "".join(files.string(word, box) for word, box in line)
+        for line in files.laid_out("i Nord-\nTrøndelag er skif-\ntepro-\ntokollen")
+    ]
+    alto = files.alto_of([*level, "".join(turned[:2]), "".join(turned[2:])])
+    ingest(files.write(tmp_path / "bok", {"1.xml": alto, "1.png": files.scan()}))
+    [sheet] = pypdfium2.PdfDocument(pdf_of("bok"))
+    words, scale = sheet.get_textpage(), files.SIZE[0] / sheet.get_width()
+    assert all(words.search(one).get_next() for one in ("Opover siden", "Nedover kanten", "skifteprotokollen"))
+    assert words.search("Trøndelag").get_next() and "NordTrøndelag" not in words.get_text_range()
+    for word, (x, y, width, height) in places.items():
+        start, count = words.search(word).get_next()
+        for left, bottom, right, top in (words.get_charbox(n) for n in (start, start + count - 1)):
+            assert x < (left + right) / 2 * scale < x + width
+            assert y < (sheet.get_height() - (bottom + top) / 2) * scale < y + height
 
 
 def test_a_table_with_no_scan_keeps_its_columns(archive, tmp_path):

@@ -47,7 +47,10 @@ class _BrandingForm(forms.ModelForm[Branding]):
 @admin.register(Branding)
 class BrandingAdmin(StaffAdmin):
     form = _BrandingForm
-    fields = ["name", "new_logo", "has_no_logo", "colour", "language", "searches"]
+
+    def get_fields(self, request: HttpRequest, obj: Branding | None = None) -> Any:
+        has_logo = obj and obj.logo_digest
+        return ["name", "new_logo", *(["has_no_logo"] if has_logo else []), "colour", "language", "searches"]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:branding_branding_change", Branding.objects.get_or_create(id=1)[0].id)

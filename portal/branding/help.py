@@ -29,6 +29,8 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     for token in tokens:
         token.tag = "h2" if token.tag == "h1" else token.tag
         token.attrs.pop("style", None)  # The Content Security Policy would refuse a column's alignment.
+        if token.type == "table_open":
+            token.attrs["tabindex"] = 0  # A wide one scrolls, and so by keyboard too.
     html = SafeString(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
     return render_page(request, "help/page.html", {"help_page": page, "html": html, "help_pages": pages})
 

@@ -71,3 +71,7 @@ def test_the_result_page_is_light_and_holds_still(loaded, open_tab, viewport):
     sizes = tab.evaluate(f"Object.fromEntries({WEIGHED}.map((one) => [one.name, one.transferSize]))")
     assert any("woff2" in name for name in sizes) and sum(sizes.values()) < 100_000, sizes
     assert tab.evaluate(SHIFTS) == []
+    if viewport == DESKTOP:  # A decade's name is much longer in Norwegian.
+        tab.goto("/language/nb/", referer=tab.url)
+        name, bar = (tab.locator(f".decades a {part}").first.bounding_box() for part in ("span", "svg"))
+        assert 70 < name["width"] < bar["x"] - name["x"]

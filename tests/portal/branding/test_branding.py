@@ -14,11 +14,12 @@ from portal.branding import colours
 from portal.branding.models import Branding, HelpPage
 from portal.models import User
 from tests import files
-from tests.browsing import audit
+from tests.browsing import PHONE, audit
 from tests.driving import ingest, reader, search
 from tests.portal.names.tagged import tagged
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><script>alert(1)</script><rect width="90" height="30" fill="#036"/></svg>'
+TABLE = "|Åpningstider|Timebestilling|Telefonnummer|\n|-:|-|-|\n|1|2|3|"
 FORM = "/admin/branding/branding/1/change/"
 
 
@@ -38,7 +39,7 @@ def test_staff_set_the_name_logo_colour_and_help(archive, open_tab):
     tab.goto("/admin/branding/helppage/add/")
     tab.get_by_label("Title").press_sequentially("Lesesal")
     tab.get_by_label("Language").select_option("nb")
-    tab.get_by_label("Text").fill("# Tider\n\n<b>ni</b> [x](javascript:alert(1)) [kart](/map/)\n\n|a|b|\n|-:|-|\n|1|2|")
+    tab.get_by_label("Text").fill("# Tider\n\n<b>ni</b> [x](javascript:alert(1)) [kart](/map/)\n\n" + TABLE)
     tab.get_by_role("button", name="Save", exact=True).click()
 
     tab.goto("/")
@@ -56,6 +57,9 @@ def test_staff_set_the_name_logo_colour_and_help(archive, open_tab):
     expect(tab.get_by_role("heading", name="Tider", level=2)).to_be_visible()
     expect(tab.locator("article")).to_contain_text("<b>ni</b> [x](javascript:alert(1)) kart")
     audit(tab)
+    tab.set_viewport_size(PHONE)
+    for whole in (tab.get_by_role("button", name="Menu"), tab.locator("th").first):
+        assert whole.bounding_box()["width"] > 60 > whole.bounding_box()["height"]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +87,7 @@ def test_a_logo_stays_until_it_is_removed(archive):
     ):
         assert reader("staff").post(FORM, given | more).status_code == 302
         assert (".png" in reader().get("/help/").text) == is_there
+        assert ("has_no_logo" in reader("staff").get(FORM).text) == is_there
 
 
 @given(st.binary(min_size=3, max_size=3))

@@ -45,7 +45,21 @@ def test_a_pdf_gives_back_its_letters_and_its_reference(book):
     pdf = pdf_of("bok")
     strict = pypdf.PdfReader(io.BytesIO(pdf), strict=True)
     for text in (sheet_texts(pdf)[0], strict.pages[0].extract_text()):
-        assert text.split()[:13] == "Blåbær og Ærø i Tromsø Diese Bücher (ŋ) Жук 𝔄ar Ole Monsen døde".split()
+        assert text.split()[:13] == [
+            "Blåbær",
+            "og",
+            "Ærø",
+            "i",
+            "Tromsø",
+            "Diese",
+            "Bücher",
+            "(ŋ)",
+            "Жук",
+            "𝔄ar",
+            "Ole",
+            "Monsen",
+            "døde",
+        ]
         assert "Statsarkivet, Kirkebok (1905-03-04), A-1, page 1" in text and "Rights: CC BY 4.0" in text
         assert f"/p/{Page.objects.get(source__slug='bok', number=1).public_id}" in text
     assert (strict.metadata.title, strict.page_labels) == ("Kirkebok", ["1", "3"])

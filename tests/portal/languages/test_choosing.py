@@ -43,6 +43,7 @@ def test_a_reader_chooses_a_language_by_keyboard_on_a_phone(archive, open_tab, t
     expect(tab.get_by_role("heading", name="1 side fundet")).to_be_visible()
     tab.get_by_role("button", name="Menu").press("Enter")
     tab.get_by_text("Sprog", exact=True).press("Enter")
+    expect(tab.locator(".languages a")).to_have_text(["Norsk bokmål", "Dansk", "Svenska", "English"])
     audit(tab)
     tab.get_by_role("link", name="Svenska").press("Enter")
     expect(tab.get_by_role("heading", name="1 sida hittades")).to_be_visible()

@@ -25,11 +25,21 @@ def frame(spot: Spot) -> Box:
 
 
 def picture(spot: Spot, reader: Reader, longest: int = 2400) -> Image.Image | None:
-    """In RGB, with its masks, and at most `longest` pixels a side. None if there is no scan for this reader.
+    """In RGB, turned, with its masks, and at most `longest` pixels a side. None if this reader gets no scan.
 
     Raises ScanUnavailable or OSError if the scan cannot be read just now.
     """
-    return cut(spot.page.id, reader, frame(spot), (longest, longest))
+    scan = cut(spot.page.id, reader, frame(spot), (longest, longest))
+    return scan and turned(scan, spot)
+
+
+def turned(scan: Image.Image, spot: Spot) -> Image.Image:
+    return scan.rotate(-spot.turn, expand=True)
+
+
+def as_seen(size: tuple[int, int], spot: Spot) -> tuple[int, int]:
+    """Width and height change places in a quarter turn."""
+    return (size[1], size[0]) if spot.turn % 180 else size
 
 
 def cut(page_id: int, reader: Reader, region: Box, most: tuple[int, int]) -> Image.Image | None:

@@ -47,25 +47,27 @@ def captioned(spot: Spot, reader: Reader) -> Image.Image:
 
 def preview(spot: Spot) -> Image.Image:
     """The spot framed in its surroundings, as the public may see them."""
-    view = _surroundings(spot)
+    view, room = _surroundings(spot), clippings.as_seen(PREVIEW, spot)
     sheet = Image.new("RGB", PREVIEW, _PAPER)
-    if not (scan := clippings.cut(spot.page.id, PUBLIC, view, PREVIEW) if spot.is_placed else None):
+    if not (scan := clippings.cut(spot.page.id, PUBLIC, view, room) if spot.is_placed else None):
         text = _typeset(spot.text or spot.page.source.title, PREVIEW[0] - 160, 54, _INK, 7)
         sheet.paste(text, (80, (PREVIEW[1] - text.height) // 2))
         return sheet
-    scale = min(PREVIEW[0] / view[2], PREVIEW[1] / view[3])
+    scale = min(room[0] / view[2], room[1] / view[3])
     scan = scan.resize((max(round(view[2] * scale), 1), max(round(view[3] * scale), 1)))
     if spot.region:
         x, y, width, height = clippings.frame(spot)
         left, top = (x - view[0]) * scale, (y - view[1]) * scale
         ImageDraw.Draw(scan).rectangle((left, top, left + width * scale, top + height * scale), None, _MARKER, 5)
+    scan = clippings.turned(scan, spot)
     sheet.paste(scan, ((PREVIEW[0] - scan.width) // 2, (PREVIEW[1] - scan.height) // 2))
     return sheet
 
 
 def _surroundings(spot: Spot) -> Box:
     """In the preview's shape as far as the page allows. Of a whole page, its head."""
-    page, shape = spot.page, PREVIEW[0] / PREVIEW[1]
+    page, room = spot.page, clippings.as_seen(PREVIEW, spot)
+    shape = room[0] / room[1]
     x, y, width, height = clippings.frame(spot) if spot.region else (0, 0, page.width, 1)
     wanted = max(width * 1.1, height * shape * 1.1, page.width / 5)
     wide = min(round(wanted), page.width)

@@ -1,9 +1,11 @@
 """What can be cited or kept: a page, one of its lines, or a region of it."""
 
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from math import ceil
 from typing import Literal, Self
 
 from django.urls import reverse
@@ -13,7 +15,10 @@ from iiif import addresses, content_state
 from search.models import Page
 from search.transcript import Box, Transcript
 
-PARAMETERS = ("line", "xywh", "check", "n")
+PARAMETERS = ("line", "xywh", "size", "check", "turn", "n")
+_SIZE = re.compile(r"([1-9][0-9]{0,8})x([1-9][0-9]{0,8})")
+_TURNS = {"90": 90, "180": 180, "270": 270}
+_SAME_SHAPE = 0.01  # The most by which a new scan may have grown more one way than the other.
 _SAME_PLACE = 0.5  # The share of two boxes that must be common to both.
 _LONGEST_ID = 100
 
@@ -26,6 +31,10 @@ class Spot:
     region: Box | None = None
     line: int | None = None
     """Counted from 0, as the page is now."""
+    turn: int = 0
+    """Degrees clockwise by which it is shown."""
+    is_lost: bool = False
+    """Its link named a place that cannot be found on the scan that the page has now."""
 
     @classmethod
     def parse(cls, page: Page, parameters: Mapping[str, str]) -> Self:
@@ -33,12 +42,15 @@ class Spot:
 
         `n` is a line's index on the page as it is now, for links that are followed at once.
         """
+        turn = _TURNS.get(parameters.get("turn", ""), 0)
         if (index := parameters.get("n", "")).isdecimal():
-            return cls.of_line(page, int(index[:9]))
-        region = _on_page(page, content_state.parse_region(parameters.get("xywh", "")))
+            return replace(cls.of_line(page, int(index[:9])), turn=turn)
+        box = content_state.parse_region(parameters.get("xywh", ""))
+        scaled = _scaled(page, box, parameters.get("size", "")) if box else None
+        region, is_lost = _on_page(page, scaled), bool(box and not scaled)
         name, check = parameters.get("line", ""), parameters.get("check", "")
-        line = _find_line(page.text.transcript, name, region, check) if name or check else None
-        return cls(page, region) if line is None else cls.of_line(page, line)
+        line = _find_line(page.text.transcript, name, region, check, is_lost) if name or check else None
+        return replace(cls(page, region, is_lost=is_lost) if line is None else cls.of_line(page, line), turn=turn)
 
     @classmethod
     def of_line(cls, page: Page, line: int) -> Self:
@@ -61,11 +73,12 @@ class Spot:
     @property
     def parameters(self) -> dict[str, str]:
         """A line is named thrice, as a reload can change its id, a new scan its box, and a correction its text."""
-        box = {"xywh": ",".join(map(str, self.region))} if self.region else {}
+        box = measured(self.page, self.region) if self.region else {}
+        turn = {"turn": str(self.turn)} if self.turn else {}
         if self.line is None:
-            return box
+            return box | turn
         name = self.transcript.details.line_ids[self.line][:_LONGEST_ID]
-        return {"line": name, **box, "check": _check(self.transcript.lines[self.line])}
+        return {"line": name, **box, "check": _check(self.transcript.lines[self.line]), **turn}
 
     @property
     def text(self) -> str:
@@ -86,6 +99,22 @@ class Spot:
         return reverse(route, args=[self.page.id, *arguments], query=self.parameters).replace("%2C", ",")
 
 
+def measured(page: Page, box: Box) -> dict[str, str]:
+    """The parameters of a box. They say how large the page was, as it may be scanned again."""
+    return {"xywh": ",".join(map(str, box)), "size": f"{page.width}x{page.height}"}
+
+
+def _scaled(page: Page, box: Box, size: str) -> Box | None:
+    """None if the page has another shape now: it is cut or turned anew, so the box could be anywhere."""
+    if not (then := _SIZE.fullmatch(size)):
+        return box
+    across, down = page.width / int(then[1]), page.height / int(then[2])
+    if abs(across - down) > _SAME_SHAPE * across:
+        return None
+    x, y, width, height = box
+    return round(x * across), round(y * down), ceil(width * across), ceil(height * down)
+
+
 def _on_page(page: Page, box: Box | None) -> Box | None:
     if not box:
         return None
@@ -99,7 +128,7 @@ def _check(text: str) -> str:
     return xxh3_64_hexdigest("".join(filter(str.isalpha, text)).encode())[:4]
 
 
-def _find_line(transcript: Transcript, name: str, box: Box | None, check: str) -> int | None:
+def _find_line(transcript: Transcript, name: str, box: Box | None, check: str, is_box_lost: bool) -> int | None:
     """The line that most of the three signs point to."""
     checked = {line for line, text in enumerate(transcript.lines) if check and _check(text) == check}
     found = []
@@ -110,7 +139,7 @@ def _find_line(transcript: Transcript, name: str, box: Box | None, check: str) -
         signs = is_there + reads_alike + is_named
         is_unplaced = not (box and own_box)
         # Ids may be mere counts, so one alone does not outweigh a box that lies elsewhere.
-        if signs > 1 or is_there or (is_unplaced and (is_named or checked == {line})):
+        if signs > 1 or is_there or (is_unplaced and ((is_named and not is_box_lost) or checked == {line})):
             found.append((signs, overlap, reads_alike, -line))
     return -max(found)[-1] if found else None
 

@@ -35,6 +35,7 @@ def cite(request: HttpRequest, page_id: int) -> HttpResponse:
         "reference": references.plain(spot),
         "card": unfurling.card(spot),
         "frame_box": frame,
+        "seen_size": clippings.as_seen(frame[2:], spot),
         "pieces": scan.pieces((page.width, page.height), frame, _SHOWN_WIDTH) if scan else [],
         "files": {name: spot.path(name) for name in ("ris", "gedcom", "clipping")},
     }

@@ -69,7 +69,7 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "missing": asked.get("missing")[:9] if asked.get("missing").isdecimal() else "",
         "spot": spot,
         "cite": spot.path("cite"),
-        "is_line_gone": bool(asked.get("line")) and spot.line is None,
+        "is_line_gone": bool(asked.get("line")) and spot.line is None and not spot.is_lost,
         "card": unfurling.card(spot),
         "trail": source.trail(),
         "previous_page": _address(request, slug, before.first()),

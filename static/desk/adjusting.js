@@ -6,6 +6,7 @@ export class Adjustments {
   constructor(desk, overlay) {
     Object.assign(this, { desk, overlay, memory: `adjustments ${desk.element.dataset.source}` });
     this.state = { ...PLAIN, ...JSON.parse(sessionStorage.getItem(this.memory)) };
+    this.state.rotation = Number(desk.element.dataset.turn) || this.state.rotation;
     desk.listen("#turn-left", "click", () => this.change({ rotation: (this.state.rotation + 270) % 360 }));
     desk.listen("#turn-right", "click", () => this.change({ rotation: (this.state.rotation + 90) % 360 }));
     desk.listen("#reset", "click", () => this.change(PLAIN));
@@ -19,7 +20,9 @@ export class Adjustments {
     Object.assign(this.state, changes);
     sessionStorage.setItem(this.memory, JSON.stringify(this.state));
     this.apply();
-    if (this.state.rotation !== before) this.desk.showSubject();
+    if (this.state.rotation === before) return;
+    this.desk.note({ turn: undefined });
+    this.desk.showSubject();
   }
 
   apply() {
@@ -29,6 +32,7 @@ export class Adjustments {
       input[input.type === "checkbox" ? "checked" : "value"] = state[input.name];
     }
     if (desk.scan.rotation !== state.rotation) viewer.viewport.setRotation(state.rotation, true);
+    desk.turnCitations(state.rotation);
     // Only the image is filtered, so the marks keep their colours.
     const differs = (name) => state[name] !== PLAIN[name];
     const isFiltered = ["brightness", "contrast", "invert"].some(differs);

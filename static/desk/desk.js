@@ -16,6 +16,7 @@ export class Desk {
     this.element = element;
     this.closing = new AbortController();
     this.firstCite = this.find("#cite").href;
+    this.turn = Number(element.dataset.turn);
     this.hits = new parts.Hits(this);
     this.lines = new parts.Lines(this);
     parts.listenForShortcuts(this);
@@ -78,6 +79,15 @@ export class Desk {
     for (const link of offer.querySelectorAll("a")) link.href = link.dataset.address + value;
     const whole = this.find(".marks .region") ? this.firstCite : this.firstCite.split("?")[0];
     this.find("#cite").href = this.find(".offer:not([hidden]) a")?.href ?? whole;
+    this.turnCitations(this.turn);
+  }
+
+  /** What is cited is turned as the reader sees it. */
+  turnCitations(turn) {
+    this.turn = turn;
+    for (const link of this.element.querySelectorAll("#cite, .offer .primary[href]")) {
+      link.href = this.addressWith({ turn: turn || undefined }, link.href);
+    }
   }
 
   /** Keeps the address true, so that Back and a reload return to the same place. */
@@ -85,13 +95,13 @@ export class Desk {
     history.replaceState(history.state, "", this.addressWith(changes));
   }
 
-  addressWith(changes) {
-    const address = new URL(location);
+  addressWith(changes, start = location) {
+    const address = new URL(start);
     for (const [name, value] of Object.entries(changes)) {
       if (value === undefined) address.searchParams.delete(name);
       else address.searchParams.set(name, value);
     }
-    return address.href;
+    return address.href.replaceAll("%2C", ",");
   }
 
   find(selector) {

@@ -1,5 +1,6 @@
 // Pairs each line of the text with its place on the scan, and lets one be selected by pointer or keyboard.
 
+const NO_LINE = { n: undefined, line: undefined, xywh: undefined, size: undefined, check: undefined };
 const lineOf = (element) => element.closest("span.line")?.dataset.line;
 
 export class Lines {
@@ -45,7 +46,7 @@ export class Lines {
     if (this.desk.area?.isOn) this.desk.area.end();
     this.pointAt(line);
     this.mark(line);
-    this.desk.note({ n: line, line: undefined, xywh: undefined, check: undefined });
+    this.desk.note({ ...NO_LINE, n: line });
     this.showInText("nearest");
     if (!isOnScan) this.desk.scan?.showLine(line);
   }
@@ -55,7 +56,7 @@ export class Lines {
     if (document.activeElement.closest("#line-offer")) this.span(this.selected).focus({ preventScroll: true });
     this.mark(undefined);
     this.pointAt(undefined);
-    this.desk.note({ n: undefined, line: undefined, xywh: undefined, check: undefined });
+    this.desk.note(NO_LINE);
   }
 
   mark(line) {

@@ -15,6 +15,7 @@ export function listenForShortcuts(desk) {
   });
 
   desk.listen(document, "keydown", (event) => {
+    if (!desk.element.isConnected) return; // A link of the page just left would load anew, and end full screen.
     const wanted = keys.get(event.key?.toLowerCase());
     const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
     if (!wanted || isTaken || !isOn.checked || dialog.open || event.target.matches(TYPING)) return;

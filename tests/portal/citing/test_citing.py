@@ -83,6 +83,11 @@ def test_a_clipping_keeps_the_masks_and_has_the_reference_beneath_it(book):
     between_words = Spot(book, (50, 170, 500, 40))
     assert "47312" not in between_words.text
     assert clippings.picture(between_words, PUBLIC).convert("L").getpixel((300, 1)) < 30
+    turned = Spot.parse(book, between_words.parameters | {"turn": "90"})
+    upright = clippings.picture(between_words, PUBLIC)
+    assert clippings.picture(turned, PUBLIC) == upright.transpose(Image.Transpose.ROTATE_270)
+    assert picture(turned.path("preview")).size == (1200, 630)
+    assert "scanned again" in reader().get(f"/p/{book.public_id}?xywh=0,0,9,9&size=500x800", follow=True).text
     sheet = picture(Spot(book).path("clipping")).convert("L")
     assert sheet.crop((0, 850, sheet.width, sheet.height)).getextrema()[0] < 80
 

@@ -24,7 +24,8 @@ def on_screen(tab, x, y):
 
 
 def framed(tab):
-    return [int(side) for side in tab.locator("#area-offer a").get_attribute("href").partition("=")[2].split(",")]
+    sides = re.search(r"xywh=([\d,]+)", tab.locator("#area-offer a").get_attribute("href"))[1]
+    return [int(side) for side in sides.split(",")]
 
 
 def test_a_line_is_selected_cited_and_opened_again_by_keyboard(book, open_tab):
@@ -79,7 +80,10 @@ def test_marks_pointing_and_drawing_follow_a_turned_scan(book, open_tab):
     audit(tab)
     tab.keyboard.press("Enter")
     expect(tab.locator("figcaption")).to_contain_text("Gjertrud")
+    expect(tab.locator("#reference")).to_contain_text("&size=1000x800&turn=90")
+    tab.evaluate("sessionStorage.clear()")
     tab.get_by_role("link", name="Back to the page").click()
+    expect(tab.locator("#adjust")).to_contain_class("is-on")
     expect(tab.locator(".deep rect.region")).to_be_in_viewport()
     expect(tab.locator("mark.current")).to_have_text("Gjertrud")
 
@@ -115,17 +119,19 @@ def test_adjustments_and_full_screen_last_while_paging_and_shortcuts_can_be_swit
     audit(tab)
     tab.get_by_role("button", name="Done").click()
     tab.keyboard.press("f")
+    expect(tab.locator(":fullscreen")).to_have_count(1)
     tab.keyboard.press("n")
     expect(tab.locator(".text-only")).to_be_visible()
     tab.wait_for_selector("span.line[tabindex]")
     tab.keyboard.press("p")
     expect(opened(tab).locator(".masthead")).to_be_hidden()
-    assert tab.evaluate("document.fullscreenElement !== null")
+    expect(tab.locator(":fullscreen")).to_have_count(1)
     expect(tab.locator(".deep canvas")).to_have_css("filter", "invert(1) brightness(1.2) contrast(1)")
     line, box = (tab.locator(one).nth(1) for one in (".laid-over text", ".deep rect.line"))
     expect(line).to_have_text("Enken Gjertrud Larsdatter")
     assert line.bounding_box()["x"] == pytest.approx(box.bounding_box()["x"], abs=40)
     tab.get_by_role("button", name="Leave full screen").click()
+    expect(tab.locator(":fullscreen")).to_have_count(0)
     tab.keyboard.press("x")
     expect(tab.locator(".deep canvas")).to_have_css("filter", "none")
     expect(line).to_have_count(0)

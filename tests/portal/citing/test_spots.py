@@ -43,11 +43,32 @@ def test_a_line_that_is_gone_leaves_its_box_and_not_the_line_that_has_its_id():
 
 def test_a_region_holds_the_words_in_it_and_ends_with_the_page():
     spot = Spot.parse(page(*FIRST), {"xywh": "130,100,5000,120"})
-    assert (spot.text, spot.parameters) == ("Haugen\nBerg", {"xywh": "130,100,870,120"})
+    assert (spot.text, spot.parameters) == ("Haugen\nBerg", {"xywh": "130,100,870,120", "size": "1000x800"})
+
+
+def test_an_area_follows_a_new_scan_of_the_same_shape_and_is_not_marked_on_another():
+    link = Spot(page(*FIRST), (130, 100, 300, 60)).parameters
+    larger = Spot.parse(page(*FIRST, canvas=Canvas(2000, 1600)), link)
+    assert (larger.region, larger.text, larger.is_lost) == ((260, 200, 600, 120), "Haugen", False)
+    recut = Spot.parse(page(*FIRST), link | {"size": "1200x800"})
+    assert (recut.region, recut.is_lost) == (None, True)
+
+
+def test_on_a_scan_of_another_shape_a_line_is_found_by_its_letters_and_not_by_its_id_alone():
+    link = Spot.of_line(page(*FIRST), 1).parameters | {"size": "1200x800"}
+    assert Spot.parse(page(("x", "Kari Berg", 5)), link).text == "Kari Berg"
+    assert Spot.parse(page(("b", "Noe annet", 2)), link).is_lost
 
 
 @pytest.mark.parametrize(
-    "parameters", [{"xywh": "1,2,0,4"}, {"xywh": "5000,0,9,9"}, {"xywh": "x"}, {"line": "\0"}, {"n": "9" * 5000}]
+    "parameters",
+    [
+        {"xywh": "1,2,0,4"},
+        {"xywh": "5000,0,9,9", "size": "0x0"},
+        {"xywh": "x", "turn": "45"},
+        {"line": "\0"},
+        {"n": "9" * 5000},
+    ],
 )
 def test_what_makes_no_sense_is_the_page(parameters):
     assert Spot.parse(page(*FIRST), parameters).parameters == {}

@@ -75,6 +75,9 @@ def _rebuild(page_id: int, previous: int | None, following: int | None, layout: 
     said.carry = msgspec.msgpack.encode(reading.handover)
     said.carry_stamp = xxh3_64_hexdigest(said.carry)
     said.save()
+    if reading.handover.right_half and following:
+        # Rows now rest on it, so a change to its text must be noticed even if its own turn has not come.
+        TablePage.objects.get_or_create(page_id=following, source_id=layout.source_id)
     return said.carry_stamp
 
 

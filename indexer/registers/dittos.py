@@ -52,15 +52,15 @@ def resolve(written: str, above: str, *, is_name: bool = False) -> Value:
 def _opening(words: list[str]) -> str:
     """The first word, or all of a title such as "ent. Renki" or "Mäkitup. tytär"."""
     count = 2 if "".join(folding.cut(words[0])) in _FORMER else 1
-    while count < len(words) - 1 and words[count].islower() and not _is_given_name(words[count]):
+    while count < len(words) - 1 and words[count].islower() and not is_given_name(words[count]):
         count += 1
     return " ".join(words[:count])
 
 
 def _ending(words: list[str], *, is_name: bool) -> str:
-    is_unclear = _MARK.fullmatch(words[-1]) or (is_name and (len(words) < 2 or _is_given_name(words[-1])))
+    is_unclear = _MARK.fullmatch(words[-1]) or (is_name and (len(words) < 2 or is_given_name(words[-1])))
     return "" if is_unclear else words[-1]
 
 
-def _is_given_name(word: str) -> bool:
+def is_given_name(word: str) -> bool:
     return any(names.of_name(key).close for key in keys.plain_of_forms(folding.cut(word)))

@@ -32,12 +32,7 @@ def of_row(slots: list[Slot], names: list[str], labels: list[str]) -> tuple[int 
     if (time := time_in(text)) and (time[0] or not may_be_someone):
         return time
     year = year_in_title(slots[0].text)
-    if (
-        is_banner
-        or is_sum(name)
-        or (is_no_name(name) and is_sum(text))
-        or (name == text and year and _ends_in(name, year))
-    ):
+    if is_banner or is_sum(name) or is_sum(text) or (name == text and year and _ends_in(name, year)):
         return year, None
     is_bare_sum = is_no_name(name) and not any(char.isalpha() or char == "/" for char in text)
     return (None, None) if is_bare_sum else None

@@ -101,7 +101,7 @@ def read(sheet: Sheet, before: Handover, following: Callable[[], Sheet | None]) 
         if table and len(tables) == 1 and (whole := _with_next_page(sheet, table, following)):
             fit, (table, right_half) = Fit.LEFT_HALF, whole
         if table:
-            entries += filter(None, map(reader.read, table.values()))
+            entries += reader.read(table.values())
         else:
             fit, reader.carry = Fit.MISFIT, Carry()  # What a mark below it stands for is not known.
     fit = Fit.MATCHED if fit == Fit.FITS and not all(match.is_plain for match in sheet.matches) else fit

@@ -1,11 +1,12 @@
 """Reads rows, whose columns are the described ones, into entries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 import msgspec
 
-from indexer.registers import days, dittos, grids, headings
+from indexer.registers import days, dittos, grids, headings, run_ons
 from indexer.registers.date_cells import DateReader
 from indexer.registers.dating import Calendar, Period
 from indexer.registers.grids import Row, Slot
@@ -32,11 +33,20 @@ class RowReader:
         self.columns, self.period, self.carry, self.fills_dates = columns, period, carry, fills_dates
         self.naming = [number for role in NAMING for number, column in enumerate(columns) if column.role == role]
 
-    def read(self, row: Row) -> Entry | None:
+    def read(self, rows: Iterable[Row]) -> list[Entry]:
+        used = {number for number, column in enumerate(self.columns) if column.role}
+        entries: list[Entry] = []
+        for heading, own in groupby(rows, self._heading):
+            if heading:
+                self.note_time(*heading)
+            else:
+                whole = run_ons.joined(map(self._without_overrun, own), self.naming[0], used)
+                entries += filter(None, map(self._entry, filter(None, whole)))
+        return entries
+
+    def _entry(self, row: Row) -> Entry | None:
         """None for a row that is no one."""
-        if not row or self._is_heading(row):
-            return None
-        cells, pages = self._resolved(self._without_overrun(row))
+        cells, pages = self._resolved(row)
         by_field: defaultdict[str, dict[int, Value]] = defaultdict(dict)
         for number, value in cells.items():
             by_field[field_of(number, self.columns[number])][number] = value
@@ -59,13 +69,12 @@ class RowReader:
         if not (year and self.period and not self.period.has(year)):
             self.carry.calendar.turn_to(year, month, frozenset([page_id]))
 
-    def _is_heading(self, row: Row) -> bool:
+    def _heading(self, row: Row) -> tuple[int | None, int | None, int] | None:
+        """Its year, month and page, if the row is one."""
         slots = [slot for _, slot in sorted(row.items()) if not slot.is_spanned]
         names = [row[number].text for number in self.naming if number in row]
         heading = headings.of_row(slots, names, [self.columns[number].label for number in self.naming])
-        if heading and slots:
-            self.note_time(*heading, slots[0].page_id)
-        return heading is not None
+        return (*heading, slots[0].page_id if slots else 0) if heading else None
 
     def _without_overrun(self, row: Row) -> Row:
         """A note that runs on through a date's column is cut into pieces, none of which is what its column holds."""

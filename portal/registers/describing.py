@@ -1,62 +1,24 @@
 """Where staff say what the columns of a source's tables hold."""
 
-from collections import Counter
+import re
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from indexer.registers import building, describing, fitting, grids
 from indexer.registers.pages import Sheet
 from portal.registers import samples
+from portal.registers.column_forms import Options, Roles
 from portal.review.guard import for_staff
 from search.models import Source, TableLayout, TablePage
 from search.registers import columns
 from search.registers.columns import Column, Role
-
-
-class Options(forms.Form):
-    sample_number = forms.IntegerField(label=gettext_lazy("Page to describe them by"), min_value=1, max_value=10**6)
-    heading_rows = forms.IntegerField(
-        label=gettext_lazy("Heading rows at the top of each table"),
-        help_text=gettext_lazy("Most headings and sums are recognised without this."),
-        min_value=0,
-        max_value=20,
-    )
-    is_spread = forms.BooleanField(label=gettext_lazy("Tables side by side on a page are one table"), required=False)
-    fills_dates = forms.BooleanField(
-        label=gettext_lazy("A row with no date has the date of the row above"), required=False
-    )
-
-
-class Roles(forms.Form):
-    def __init__(self, data: Any, initial: list[Column]) -> None:
-        super().__init__(data, label_suffix="")
-        self.count = len(initial)
-        for at, column in enumerate(initial):
-            self.fields[f"role{at}"] = forms.ChoiceField(
-                label=_("Holds"), choices=Role.choices, required=False, initial=column.role.value
-            )
-            self.fields[f"label{at}"] = forms.CharField(
-                label=_("Heading"), max_length=40, required=False, initial=column.label
-            )
-
-    def clean(self) -> None:
-        roles = [self.cleaned_data.get(f"role{at}", "") for at in range(self.count)]
-        counts = Counter(roles)
-        for at, role in enumerate(roles):
-            if role in columns.LABELLED and self.cleaned_data.get(f"label{at}") == "":
-                self.add_error(f"label{at}", _("Give this column a heading."))
-            elif role and role not in columns.LABELLED and counts[role] > 1:
-                self.add_error(f"role{at}", _("Another column holds this too. Choose “Other text” for one of them."))
-        if not any(role in columns.NAMING for role in roles):
-            self.add_error(None, _("Say which column holds the name."))
 
 
 @for_staff
@@ -69,17 +31,24 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     options = Options(request.POST if is_posted else None, initial=vars(layout), label_suffix="")
     for name, value in options.cleaned_data.items() if is_posted and options.is_valid() else ():
         setattr(layout, name, value)
-    if is_posted and options.errors and (shown := request.POST.get("table", "").partition(" ")[0]).isdecimal():
-        layout.sample_number = int(shown[:7])
-    page_id = source.pages.filter(number=layout.sample_number).values_list("id", flat=True).first()
+    shown = _shown_before(request.POST.get("table", ""), source)
+    if shown and not options.errors and not _sample(layout):
+        options.add_error("sample_number", _("That page has no table. Choose a page whose transcription has one."))
+    if shown and options.errors:
+        layout = shown
     context: dict[str, Any] = {"source": source, "options": options, "saved": saved, "number": layout.sample_number}
-    if not (sheet := building.sheet_of(page_id, layout)) or not (grid := describing.main_table(sheet)):
+    if not (sheet := _sample(layout)):
         return render(request, "registers/columns.html", context)
 
-    looks, table = fitting.looks(grid, sheet.page.width), f"{layout.sample_number} {grids.width(grid)}"
+    grid = describing.main_table(sheet)
+    looks, table = fitting.looks(grid, sheet.page.width), _name_of(layout)
     formerly, initial = _as_before(sheet, grid, saved)
-    # Choices that were made for another table than the one now asked for do not apply to it.
-    roles = Roles(request.POST if request.POST.get("table") == table else None, initial)
+    # Choices that were made for another table than the one now asked for go to the columns that match.
+    is_moved = shown is not None and (shown.sample_number, shown.is_spread) != (layout.sample_number, layout.is_spread)
+    if shown and is_moved and (drafted := _sample(shown)):
+        shown.columns = _drafted(request.POST, drafted)
+        initial = _as_before(sheet, grid, shown)[1]
+    roles = Roles(request.POST if shown and not is_moved else None, initial)
     chosen = initial
     if roles.is_valid():
         said = roles.cleaned_data
@@ -95,6 +64,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {
         "roles": roles,
         "table": table,
+        "is_moved": is_moved,
         "sample": samples.first_rows(grid),
         "is_undated": not sheet.period,
         "columns": [(samples.examples(grid, at), roles[f"role{at}"], roles[f"label{at}"]) for at in range(len(looks))],
@@ -105,10 +75,37 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
 @for_staff
 @require_POST
 def remove(request: HttpRequest, slug: str) -> HttpResponse:
-    if not (source := Source.objects.filter(slug=slug).first()):
-        raise Http404
+    source = get_object_or_404(Source, slug=slug)
     describing.withdraw(source)
     return redirect("source", source.slug)
+
+
+def _sample(layout: TableLayout) -> Sheet | None:
+    """None unless that page has a table."""
+    page_id = layout.source.pages.filter(number=layout.sample_number).values_list("id", flat=True).first()
+    sheet = building.sheet_of(page_id, layout)
+    return sheet if sheet and sheet.grids else None
+
+
+def _name_of(layout: TableLayout) -> str:
+    """It tells the next request which table the choices were made for."""
+    return f"{layout.sample_number} {layout.heading_rows} {layout.is_spread:d}"
+
+
+def _shown_before(name: str, source: Source) -> TableLayout | None:
+    if not (said := re.fullmatch(r"([0-9]{1,7}) ([0-9]{1,2}) ([01])", name)):
+        return None
+    number, heading_rows, is_spread = map(int, said.groups())
+    return TableLayout(
+        source=source, columns=[], sample_number=number, heading_rows=heading_rows, is_spread=bool(is_spread)
+    )
+
+
+def _drafted(said: Mapping[str, Any], sheet: Sheet) -> Any:
+    """The columns as they stood in the form, finished or not."""
+    looks = fitting.looks(describing.main_table(sheet), sheet.page.width)
+    roles = [Role(role if (role := said.get(f"role{at}")) in Role.values else "") for at in range(len(looks))]
+    return msgspec.to_builtins([Column(roles[at], said.get(f"label{at}", ""), look) for at, look in enumerate(looks)])
 
 
 def _as_before(sheet: Sheet, grid: grids.Grid, saved: TableLayout | None) -> tuple[fitting.Targets, list[Column]]:

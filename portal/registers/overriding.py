@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from indexer.registers import building, describing
-from indexer.registers.fitting import Targets
+from indexer.registers.fitting import Match, Targets
 from indexer.registers.pages import Sheet
 from portal.registers import samples
 from portal.review.guard import for_staff
@@ -34,7 +34,7 @@ class PageColumns(forms.Form):
 
     def __init__(self, data: Any, sheet: Sheet) -> None:
         super().__init__(data, initial=vars(sheet.said), label_suffix="")
-        self.widths = [len(match.targets) for match in sheet.matches]
+        self.sheet, self.widths = sheet, [len(match.targets) for match in sheet.matches]
         choices = [("", _("Not used"))]
         choices += [(str(at), one.label or str(one.role.label)) for at, one in enumerate(sheet.columns) if one.role]
         for table, match in enumerate(sheet.matches):
@@ -47,6 +47,19 @@ class PageColumns(forms.Form):
     def tables(self) -> list[Targets]:
         said = self.cleaned_data
         return [[said.get(f"table{table}_{at}") for at in range(width)] for table, width in enumerate(self.widths)]
+
+    @property
+    def differing(self) -> list[Targets] | None:
+        """None where the page needs no columns of its own, so that it goes on following the description."""
+        sheet = self.sheet
+        unused = {at for at, column in enumerate(sheet.columns) if not column.role}
+        # The form does not offer unused columns. They keep their match, in case they come into use.
+        tables = [
+            [old if new is None and old in unused else new for new, old in zip(said, match.targets, strict=True)]
+            for said, match in zip(self.tables, sheet.matches, strict=True)
+        ]
+        is_as_found = not sheet.is_overridden and sheet.matches == [Match(targets, True) for targets in tables]
+        return None if is_as_found else tables
 
     def clean(self) -> None:
         for table, targets in enumerate(self.tables):
@@ -83,7 +96,7 @@ def edit(request: HttpRequest, page_id: int) -> HttpResponse:
     if "reset" in request.POST:
         said.tables, said.year, said.is_left_out = None, None, False
     elif form.is_valid():
-        said.tables, said.year = form.tables, form.cleaned_data["year"]
+        said.tables, said.year = form.differing, form.cleaned_data["year"]
         said.is_left_out = form.cleaned_data["is_left_out"]
     if "reset" in request.POST or ("save" in request.POST and form.is_valid()):
         describing.override(said)

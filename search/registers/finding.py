@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import BooleanField, F, QuerySet, TextField
+from django.db.models import BooleanField, F, Q, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Collate
@@ -80,7 +80,9 @@ def matching(wanted: Wanted, reader: Reader) -> QuerySet[RegisterRow]:
             for word in words:
                 rows = rows.filter(terms__overlap=[term(name, form) for form in forms[word]])
     for name, day in wanted.earliest.items():
-        rows = rows.alias(start=_key(name)).filter(start__gte=day.key)
+        # A row that gives only the year or the month may be of any day in it.
+        vague = [Day(day.year).key, Day(day.year, day.month).key]
+        rows = rows.alias(start=_key(name)).filter(Q(start__gte=day.key) | Q(start__in=vague))
     for name, day in wanted.latest.items():
         rows = rows.alias(end=_key(name)).filter(end__lte=Day(day.year, day.month or 12, day.day or 31).key)
     return rows

@@ -9,6 +9,7 @@ from tests import files
 from tests.driving import ingest, reader
 
 ROLES = "date name born origin destination"
+FULL = "\n".join(f"{n}/3 81 | Karl Berg | {n}/1 50 | Voss | Oslo" for n in range(1, 7))
 
 
 def table(text, left=20, lefts=(0, 130, 450, 600, 800)):
@@ -36,7 +37,9 @@ def describe(slug, roles, sample=1, **options):
     said = {"sample_number": sample, "heading_rows": 0, "fills_dates": "on", "save": "", **options}
     for at, column in enumerate(roles.split()):
         said[f"role{at}"], _, said[f"label{at}"] = column.strip("-").partition(":")
-    return reader("staff").post(f"/registers/{slug}/columns/", said | {"table": f"{sample} {len(roles.split())}"})
+    return reader("staff").post(
+        f"/registers/{slug}/columns/", {"table": f"{sample} 0 {int('is_spread' in said)}"} | said
+    )
 
 
 def catch_up():

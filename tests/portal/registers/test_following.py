@@ -7,7 +7,8 @@ from indexer.masking.acts import Editor
 from indexer.registers import building
 from search.models import RegisterRow, Source
 from tests.driving import reader, run
-from tests.portal.registers.ledgers import catch_up, load, page, rows, shown
+from tests.portal.correcting.desk import correct
+from tests.portal.registers.ledgers import FULL, ROLES, catch_up, describe, load, page, rows, shown, table
 
 PAGES = [
     "1/3 81 | Ole Berg | 1/1 50 | Voss | Oslo",
@@ -48,6 +49,27 @@ def test_a_mask_holds_at_once_also_where_the_word_was_carried(book):
     assert origins(by=reader("staff")) == ["Per Dal | Os"]
     catch_up()
     assert origins() == ["Ole Berg | ████", "Kari Lie | ████", "Per Dal | Os"]
+
+
+def test_a_mask_holds_on_a_right_half_whose_turn_has_not_come(archive, tmp_path, monkeypatch):
+    halves = [
+        table("1/4 81 | Ole Lie | 2/2 40\n2/4 81 | Per Dal | 3/3 41"),
+        table("Os | Ski\ndo | Moss", 620, (0, 200)),
+    ]
+    load(tmp_path / "bok", [FULL, *halves], roles=None)
+    monkeypatch.setattr(building, "_PAGES_A_TURN", 2)
+    describe("bok", ROLES)
+    assert shown("bok", "Went to")[6:] == ["Ski", "Moss"]
+    Editor(page("bok", 3), "staff").hide_words("Moss")
+    assert shown("bok", "Went to")[6:] == []
+    catch_up()
+    assert shown("bok", "Went to")[6:] == ["Ski", "████"]
+
+
+def test_a_correction_reaches_the_rows_that_it_is_carried_to(book):
+    correct(page("bok", 1), 3, "Vik")
+    catch_up()
+    assert origins() == ["Ole Berg | Vik", "Kari Lie | Vik", "Per Dal | Os"]
 
 
 def test_a_reload_reads_only_what_it_touches(book, monkeypatch):

@@ -1,13 +1,14 @@
 import tarfile
 from collections import Counter
 
+from lxml import html
+
 from search.models import TablePage
 from tests import files
 from tests.driving import ingest, reader
-from tests.portal.registers.ledgers import catch_up, describe, load, page, rows, shown, table
+from tests.portal.registers.ledgers import FULL, ROLES, catch_up, describe, load, page, rows, shown, table
 
 EVERY = "Name,Date,Born,Came from,Went to"
-FULL = "\n".join(f"{n}/3 81 | Karl Berg | {n}/1 50 | Voss | Oslo" for n in range(1, 7))
 
 
 def fits(slug):
@@ -44,6 +45,53 @@ def test_names_and_dates_in_several_columns(archive, tmp_path):
     load(tmp_path / "bok", [text], "--period", "1880-1890", roles="surname given date_year date_month date_day")
     assert shown("bok", "Name,Date") == ["Ole Berg | 1881-05-04", "Kari Berg | 1881-02-20", "Per Aas | 1881-05-06"]
     assert shown("bok", surname="berg", sort="name") == ["Kari Berg", "Ole Berg"]
+
+
+def test_a_name_that_runs_on_is_one_row(archive, tmp_path):
+    text = """
+        1/3 81 | Anna Kris-
+               | tiansdatter        | 1850 | Voss
+        2/3 81 | Ole Berg, som      | 1851 | Os
+               | kom tilbake i mai
+               | og hustru Kari
+               | datter Liv-        | 1878
+               | sønn Per           | 1880
+               | Transpo            | rt   | 7
+    """
+    load(tmp_path / "bok", [text], "--period", "1881", roles="date name born origin")
+    assert shown("bok", "Name,Born") == [
+        *("Anna Kristiansdatter | 1850", "Ole Berg, som kom tilbake i mai | 1851", "og hustru Kari | "),
+        *("datter Liv- | 1878", "sønn Per | 1880"),
+    ]
+
+
+def fields_in(response):
+    return dict(html.fromstring(response.content).xpath("//main//form")[0].fields)
+
+
+def test_staff_lose_no_choices(archive, tmp_path):
+    short = "\n".join(row.rpartition("|")[0] for row in FULL.splitlines())
+    load(tmp_path / "bok", [short, FULL, files.region("Slutt"), FULL], "--period", "1881", roles=None)
+    for number, status in ((2, 200), (3, 400)):  # Another page to describe them by, with a table or without.
+        moved = describe("bok", "date name born other:Sted", sample_number=number)
+        said = fields_in(moved)
+        assert (moved.status_code, said["role2"], said["role3"], said["label3"]) == (status, "born", "other", "Sted")
+
+    describe("bok", "date name born - -", sample=2)
+    for number, changed in ((2, {"year": 1881}), (4, {"table0_2": ""})):
+        address = f"/p/{page('bok', number).public_id}/columns"
+        said = {name: value or "" for name, value in fields_in(reader("staff").get(address)).items()}
+        reader("staff").post(address, said | changed | {"save": ""})
+    describe("bok", ROLES, sample=2)
+    assert (fits("bok")[2], fits("bok")[4]) == ("fits", "overridden")
+    assert shown("bok", "Born,Went to")[-7:-5] == ["1850-01-06 | Oslo", " | Oslo"]
+
+
+def test_a_row_leads_to_its_place_on_the_scan(archive, tmp_path):
+    files.write(tmp_path / "bok", {"1.png": files.scan("Ole")})
+    load(tmp_path / "bok", ["1/3 81 | Ole Berg\n2/3 81 | Kari Lie"], roles="date name")
+    assert page("bok", 1).has_scan
+    assert rows("bok")[1]["Link"].endswith(f"/p/{page('bok', 1).public_id}?xywh=20,200,230,30")
 
 
 def test_halves_are_joined_across_pages_and_on_one(archive, tmp_path):

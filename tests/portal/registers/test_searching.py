@@ -5,9 +5,7 @@ from playwright.sync_api import expect
 
 from portal.models import User
 from portal.registers import exporting
-from search import database
 from search.gate import PUBLIC
-from search.models import Source
 from search.query import Word
 from search.registers import finding
 from tests.browsing import audit
@@ -51,6 +49,7 @@ def given_names(slug="bok", **asked):
         ({"any": "Bergen"}, "Johannes Per"),
         ({"column5": "dreng"}, "Johannes Per"),
         ({"date_from": "1882", "date_to": "5.6.1883"}, "Kari Johannes"),
+        ({"born_from": "4.7.1852", "born_to": "4.7.1852"}, "Kari"),
         ({"born_to": "1850"}, "Christian Per"),
         ({"sort": "name"}, "Christian Per Kari Johannes"),
         ({"sort": "-born"}, "Kari Christian Per Johannes"),
@@ -88,17 +87,21 @@ def test_text_stays_text(book):
 
 @pytest.mark.parametrize(
     ("wanted", "index"),
-    [({"order": "born", "is_descending": True}, "rows_by_born"), ({"words": {"name": [Word("kari")]}}, "")],
+    [({"order": "born", "is_descending": True}, "rows_by_born"), ({"words": {"name": [Word("kari")]}}, "row_terms")],
 )
 def test_rows_are_reached_by_an_index(book, wanted, index):
-    with CaptureQueriesContext(connection) as asked:
-        finding.ids(finding.Wanted(None if index else Source.objects.get(), **wanted), PUBLIC, 1)
     with transaction.atomic(), connection.cursor() as cursor:
-        database.rows("SET LOCAL enable_seqscan = off")
-        database.rows("SET LOCAL enable_sort = off")
-        cursor.execute(f"EXPLAIN {asked[-1]['sql']}")
-        plan = "\n".join(line for (line,) in cursor.fetchall())
-    assert (index or "rows_as_written") in plan and "Sort" not in plan
+        cursor.execute(
+            """INSERT INTO search_registerrow (page_id, source_id, rank, draws_on, places, "values", keys, terms, born)
+               SELECT page_id, source_id, rank, draws_on, '[]', '{}', '{}', ARRAY['name:' || n], n
+               FROM search_registerrow, generate_series(1, 1000) n;
+               SELECT gin_clean_pending_list('row_terms'); ANALYZE search_registerrow"""
+        )
+        with CaptureQueriesContext(connection) as asked:
+            finding.ids(finding.Wanted(**{"order": "name"} | wanted), PUBLIC, 50)
+        cursor.execute("EXPLAIN " + next(one["sql"] for one in asked if "search_registerrow" in one["sql"]))
+        assert index in "\n".join(line for (line,) in cursor.fetchall())
+        transaction.set_rollback(True)
 
 
 def test_from_describing_to_the_row_on_its_page(book, tmp_path, open_tab):
@@ -118,7 +121,7 @@ def test_from_describing_to_the_row_on_its_page(book, tmp_path, open_tab):
     tab.get_by_label("The year at the top").fill("1881")
     audit(tab)
     tab.get_by_role("button", name="Save and publish").click()
-    expect(tab.get_by_text("Its columns are set by staff")).to_be_visible()
+    expect(tab.get_by_text("The year at the top of this page: 1881")).to_be_visible()
     audit(tab)
 
     tab = open_tab("/registers/")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from indexer.registers import days, dittos
-from indexer.registers.grids import Slot
+from indexer.registers.grids import Grid, Slot
 from search import folding
 
 _NAME = re.compile(
@@ -50,6 +50,11 @@ def _ends_in(title: str, year: int) -> bool:
 def is_sum(text: str) -> bool:
     """A word may be cut by the rule between two cells."""
     return bool(_SUM.fullmatch(_letters(text)))
+
+
+def has_only_sums(grid: Grid) -> bool:
+    """The facing page of a short list often has just those."""
+    return all(is_sum("".join(slot.text for _, slot in sorted(row.items()))) for row in grid.values())
 
 
 def heads_names(text: str, labels: Iterable[str]) -> bool:

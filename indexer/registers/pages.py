@@ -52,9 +52,8 @@ class Sheet:
     @cached_property
     def grids(self) -> list[Grid]:
         found = grids.of_page(self.page.id, self.page.text.transcript, is_spread=self.layout.is_spread)
-        return [
-            rest for grid in found if (rest := {n: row for n, row in grid.items() if n >= self.layout.heading_rows})
-        ]
+        bodies = ({n: row for n, row in grid.items() if n >= self.layout.heading_rows} for grid in found)
+        return [body for body in bodies if not headings.has_only_sums(body)]
 
     @cached_property
     def is_overridden(self) -> bool:

@@ -23,7 +23,7 @@ class Cell(NamedTuple):
             return ""
         if not day.month:
             return str(day.year)
-        return date_format(date(day.year, day.month, day.day or 1), "j M Y" if day.day else "M Y")
+        return date_format(date(day.year, day.month, day.day or 1), "DATE_FORMAT" if day.day else "YEAR_MONTH_FORMAT")
 
 
 class Link(NamedTuple):

@@ -29,7 +29,9 @@ def test_marks_years_and_headings(archive, tmp_path):
         2/1   | Anne Dal | 5/5 00 | Os | Moss
     """
     third = files.region("Innflyttede 1903") + table("9/9 | Nils Moe | 3/3 02 | ibid. | Ski")
+    third += table("Transport | 61 | 69\nSumma | 61 | 69", left=900, lefts=(0, 30, 60))
     load(tmp_path / "bok", [first, second, third], "--period", "1895-1905")
+    assert "misfit" not in fits("bok").values()
     assert shown("bok", f"{EVERY},Carried from above") == [
         "Dreng Ole Berg | 1899-11-03 | 1847-07-04 | Voss | Bergen | ",
         "Dreng Hans Berg | 1899-11-03 | 1899-02-01 | Voss | Bergen | Name, Date, Came from, Went to",

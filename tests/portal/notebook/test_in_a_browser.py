@@ -83,6 +83,7 @@ def test_clippings_are_kept_in_lists(kari, load, open_tab):
     follow(tab, "Delete Tingbok")
     audit(tab)
     press(tab, "Delete")
+    follow(tab, "Show all")
     expect(tab.locator(".entries h2")).to_have_text(["Berg"])
 
 

@@ -13,6 +13,7 @@ from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction
 from indexer.correcting.veiling import Veil, with_texts
 from indexer.locking import lock_sources
 from indexer.masking import keeping
+from indexer.work import stages
 from search import changes, packing
 from search.models import Page, Text
 
@@ -28,7 +29,7 @@ class Conflict(Refused):
 
 
 class TouchesMask(Refused):
-    """A masked word would be changed, taken away or added."""
+    """What is masked would be changed, taken away or added."""
 
 
 class Unchanged(Refused):
@@ -110,20 +111,24 @@ class Corrector:
         line, seen, words = correction.line, veil.served.lines[correction.line.index].split(), text.split()
         hidden, went = wording.masked(seen), _followed(seen, words)
         old = line.text.split()
-        kept = {place: went[place][0] for place in hidden if [words[now] for now in went[place]] == [seen[place]]}
+        alone = {place: went[place][0] for place in hidden if len(went[place]) == 1}
+        kept = {place: now for place, now in alone.items() if wording.keeps_mask(seen[place], words[now])}
+        shifts = {place: wording.shifts(seen[place], words[now]) for place, now in kept.items()}
         for place, now in kept.items():
-            words[now] = old[place]
+            secret = {to: old[place][at] for at, to in shifts[place].items()}
+            words[now] = "".join(secret.get(at, char) for at, char in enumerate(words[now]))
         origins = {
             run.new.start: run.old.start for run in pairing(line.original.split(), old, line.pins) if run.is_same
         }
         line.text, line.pins = " ".join(words), [[origins[one], now] for one, now in kept.items() if one in origins]
         line.save()
-        laying.relay(self.page, line.sheet, {line.index: went})
+        laying.relay(self.page, line.sheet, {line.index: went}, {line.index: shifts})
         correction.before = " ".join(seen)
         correction.after = Text.objects.get(page=self.page).transcript.lines[line.index]
         correction.state, correction.decider, correction.decided = State.PUBLISHED, self.user, timezone.now()
         correction.save()
         changes.record_on(self.page)
+        transaction.on_commit(lambda: stages.index_now(self.page.id), robust=True)
 
     def _decide(self, veil: Veil, correction: Correction, state: Correction.State) -> None:
         """A number that was typed in need not be kept any longer."""
@@ -160,10 +165,9 @@ def _checked(seen: str, typed: str, now: str, *, may_cover: bool = False) -> str
         raise Conflict
     if text == now:
         raise Unchanged
-    standing, masked = wording.masked(now.split()), wording.masked(text.split())
-    if list(standing.values()) != list(masked.values()):
+    if not wording.keeps_masks(now.split(), text.split()):
         same = {place for run in wording.runs(now.split(), text.split()) if run.is_same for place in run.new}
-        if not may_cover or not same.issuperset(masked):
+        if not may_cover or not same.issuperset(wording.masked(text.split())):
             raise TouchesMask
     return text
 
@@ -171,7 +175,7 @@ def _checked(seen: str, typed: str, now: str, *, may_cover: bool = False) -> str
 def _followed(old: list[str], new: list[str]) -> dict[int, range]:
     """For each old word, the new words that stand for it."""
     before, after = wording.masked(old), wording.masked(new)
-    if list(before.values()) == list(after.values()):
+    if wording.keeps_masks(old, new):
         pins = list(zip(before, after, strict=True))
     else:
         same = (pair for run in wording.runs(old, new) if run.is_same for pair in zip(run.old, run.new, strict=True))

@@ -18,6 +18,8 @@ from search.transcript import MASK, Transcript
 
 Went = Mapping[int, Mapping[int, range]]
 """For each changed line, and each place in it that a mask holds, the places of the words that stand for it now."""
+Shifts = Mapping[int, Mapping[int, Mapping[int, int]]]
+"""Likewise, where its hidden characters stand now, if it is the same word."""
 
 
 def corrected(sheet: CorrectedPage) -> Transcript:
@@ -36,7 +38,7 @@ def store(page: Page, reading: Transcript) -> None:
         queue.ask(pages, Work.Stage.ALIGN)
 
 
-def relay(page: Page, sheet: CorrectedPage, went: Went) -> None:
+def relay(page: Page, sheet: CorrectedPage, went: Went, shifts: Shifts) -> None:
     """After some lines have got other words. All that was hidden stays hidden, in the text and on the scan."""
     earlier = packing.unpack(keeping.packed_reading(page.id))
     reading = with_work_of(earlier, corrected(sheet))
@@ -47,10 +49,14 @@ def relay(page: Page, sheet: CorrectedPage, went: Went) -> None:
         for piece in pieces:
             line = earlier.line_of(piece.word)
             place = piece.word - earlier.starts[line]
+            shift = shifts.get(line, {}).get(place, {})
             for now in went[line].get(place, ()) if line in went else [place]:
                 text = after.words[word := reading.starts[line] + now]
-                is_same = text == before.words[piece.word]
-                found.append(Piece(word, piece.start, piece.end) if is_same else Piece(word, 0, len(text)))
+                if piece.start in shift and piece.end - 1 in shift:
+                    found.append(Piece(word, shift[piece.start], shift[piece.end - 1] + 1))
+                else:
+                    is_same = text == before.words[piece.word]
+                    found.append(Piece(word, piece.start, piece.end) if is_same else Piece(word, 0, len(text)))
         return list(dict.fromkeys(found))
 
     standing: list[tuple[Mask, list[Piece]]] = []

@@ -16,6 +16,7 @@ class CorrectedPage(models.Model):
     stem = models.TextField(default="", help_text="With the digests, what the page is known by if it comes back.")
     text_digest = models.BigIntegerField()
     scan_digest = models.BigIntegerField(null=True)
+    masks = models.JSONField(default=list, help_text="While it waits, the fields of its page's masks.")
 
 
 class CorrectedLine(models.Model):

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, QuerySet
 
 from indexer.correcting import anchoring, laying
 from indexer.correcting.amending import pairing
 from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction
 from indexer.finding.likeness import likeness
 from indexer.masking import keeping
+from indexer.mentions.asking import relink
+from indexer.models import Mask
 from search import packing
 from search.models import Page, Source
 from search.transcript import Transcript
@@ -28,21 +30,25 @@ def reload(page_id: int, delivered: Transcript) -> None:
     page, sheet = Page.objects.get(id=page_id), CorrectedPage.objects.get(page=page_id)
     _anchor(sheet, page, delivered)
     laying.store(page, laying.corrected(sheet))
+    relink(page.source_id)
 
 
 def put_away(page_ids: list[int]) -> None:
-    """Before the pages are removed."""
-    stem = Subquery(Page.objects.filter(id=OuterRef("page")).values("stem"))
-    CorrectedPage.objects.filter(page__in=page_ids).update(stem=stem, page=None)
+    """Before the pages are removed. The masks go along, as the corrections hold words that only they hide."""
+    sheets = CorrectedPage.objects.filter(page__in=page_ids)
+    for page_id, stem in sheets.values_list("page", "page__stem"):
+        masks = list(Mask.objects.filter(page=page_id).order_by("id").values(*keeping.MASK_FIELDS))
+        CorrectedPage.objects.filter(page=page_id).update(stem=stem, masks=masks, page=None)
 
 
 def bring_back(source: Source, new_ids: Collection[int]) -> bool:
-    """Gives pages that were left out for a while their corrections again. True if there were any."""
+    """Gives pages that were left out for a while their corrections and masks again. True if there were any."""
     has_any = False
     for sheet in CorrectedPage.objects.filter(source=source, page=None).order_by("-id").iterator(chunk_size=20):
         if not (page := _returned(sheet, new_ids)):
             continue
         delivered = packing.unpack(keeping.packed_reading(page.id))
+        masks, sheet.masks = [Mask(page=page, **fields) for fields in sheet.masks], []
         _anchor(sheet, page, delivered)
         went = {
             line.index: {
@@ -52,7 +58,11 @@ def bring_back(source: Source, new_ids: Collection[int]) -> bool:
             }
             for line in sheet.lines.filter(is_adrift=False).exclude(text=F("original"))
         }
-        laying.relay(page, sheet, went)
+        laying.relay(page, sheet, went, {})
+        if masks:
+            page.masks.filter(is_checked=False).exclude(kind="").delete()  # These numbers are found again.
+            Mask.objects.bulk_create(masks)
+            keeping.redo(page.id)
         has_any = True
     return has_any
 

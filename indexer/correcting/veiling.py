@@ -54,15 +54,20 @@ class Veil:
         now = "".join(self.served.lines[correction.line.index :][:1]).split()
         for run in wording.runs(now, words):
             covers = [now[place] for place in run.old if MASK in now[place]]
+            fitted = set()
             for place in () if run.is_same else run.new:
                 if cover := next((one for one in covers if _fits(words[place], one)), None):
                     words[place] = cover
-                    covers.remove(cover)
                 elif _has_any(words[place], later):
                     words[place] = MASK * len(words[place])
+                else:
+                    cover = next((one for one in covers if wording.keeps_mask(one, words[place])), None)
+                if cover:
+                    covers.remove(cover)
+                    fitted.add(place)
             if in_doubt and covers and not run.is_same:  # Any of these may be another reading of what is masked.
-                for place in run.new:
-                    words[place] = words[place] if MASK in words[place] else MASK * len(words[place])
+                for place in set(run.new) - fitted:
+                    words[place] = MASK * len(words[place])
         return " ".join(words)
 
     def _without_numbers(self, line: int, text: str) -> str:

@@ -1,5 +1,6 @@
 """Checks, compares and merges the texts of one line, word by word."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -10,6 +11,7 @@ from search.transcript import MASK
 LONGEST = 1000  # characters of a line
 _UNSEEN = {"Cc", "Cf", "Cs", "Cn"}
 _SOFT_HYPHEN = "\u00ad"
+_HIDDEN = re.compile(f"{MASK}+")
 
 
 class Run(NamedTuple):
@@ -36,6 +38,28 @@ def runs(old: Sequence[str], new: Sequence[str]) -> Iterator[Run]:
 
 def masked(words: Sequence[str]) -> dict[int, str]:
     return {place: word for place, word in enumerate(words) if MASK in word}
+
+
+def keeps_mask(old: str, new: str) -> bool:
+    """Whether the word is at most respelled around what is hidden in it.
+
+    It gets no more digits than it had room for, or whether they are masked would tell of the hidden ones.
+    """
+    if MASK not in old or _HIDDEN.findall(old) != _HIDDEN.findall(new):
+        return False
+    sides = zip(_HIDDEN.split(old), _HIDDEN.split(new), strict=True)
+    return all(sum(map(str.isdigit, now)) <= sum(map(str.isalnum, then)) for then, now in sides)
+
+
+def keeps_masks(old: Sequence[str], new: Sequence[str]) -> bool:
+    before, after = masked(old).values(), masked(new).values()
+    return len(before) == len(after) and all(map(keeps_mask, before, after))
+
+
+def shifts(old: str, new: str) -> dict[int, int]:
+    """Where each hidden character stands in a word that keeps its mask."""
+    before, after = ([at for at, char in enumerate(word) if char == MASK] for word in (old, new))
+    return dict(zip(before, after, strict=True))
 
 
 def merged(base: str, mine: str, theirs: str) -> str | None:

@@ -5,6 +5,7 @@ from django.db.models import F
 from iiif import blackouts
 from indexer import texts
 from indexer.masking.fitting import Fitting
+from indexer.mentions.asking import relink
 from indexer.models import Mask, Unmasked
 from indexer.serving import Served, serve
 from indexer.work import queue
@@ -13,7 +14,7 @@ from search.models import Page, Source, Text, Work
 from search.transcript import Transcript
 
 FIRST_MODERN_YEAR = 1900
-_CHANGING = [field.name for field in Mask._meta.fields if field.name not in ("id", "page")]
+MASK_FIELDS = [field.name for field in Mask._meta.fields if field.name not in ("id", "page")]
 
 
 def is_old(last_year: int | None) -> bool:
@@ -32,7 +33,7 @@ def store(page: Page, reading: Transcript) -> Served:
     masks = fitting.masks(stored, is_old=is_old(page.year_to or page.source.year_to))
     if gone := {mask.id for mask in stored} - {mask.id for mask in masks}:
         Mask.objects.filter(id__in=gone).delete()
-    Mask.objects.bulk_create(masks, update_conflicts=True, update_fields=_CHANGING, unique_fields=["id"])
+    Mask.objects.bulk_create(masks, update_conflicts=True, update_fields=MASK_FIELDS, unique_fields=["id"])
     unmasked = [Unmasked(page=page, packed=packing.pack(reading)[0])]
     Unmasked.objects.bulk_create(unmasked, update_conflicts=True, update_fields=["packed"], unique_fields=["page"])
     standing = [mask for mask in masks if not mask.is_lifted]
@@ -57,6 +58,8 @@ def redo(page_id: int, reading: Transcript | None = None) -> None:
         queue.ask(pages, Work.Stage.INDEX, withholds=is_other_text)
         if is_other_text:
             queue.ask(pages, Work.Stage.ANALYSE)
+            if reading is None:  # What is hidden now may have taught other pages a name.
+                relink(page.source_id)
 
 
 def redo_source(source: Source) -> None:

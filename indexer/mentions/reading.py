@@ -1,6 +1,7 @@
 """Recognises the names on pages. It reads the served text, so what is masked has no part in it."""
 
 from collections import defaultdict
+from collections.abc import Container
 
 import msgspec
 from django.db import transaction
@@ -21,13 +22,13 @@ def digest(running: Running) -> int:
     return xxh3_64_intdigest(running.text.encode()) >> 1
 
 
-def analyse(page_ids: list[int]) -> None:
+def analyse(page_ids: list[int], *, without_relinking: Container[int] = ()) -> None:
     texts = list(Text.objects.filter(page__in=page_ids).select_related("page__source").defer("tokens"))
     analyses: list[Analysis] = []
     try:
         analyses = _recognised(texts)
     finally:  # The files' own tags and staff's rulings need no model.
-        _store(texts, analyses)
+        _store(texts, analyses, without_relinking)
 
 
 def _recognised(texts: list[Text]) -> list[Analysis]:
@@ -47,11 +48,12 @@ def _recognised(texts: list[Text]) -> list[Analysis]:
 
 
 @transaction.atomic
-def _store(texts: list[Text], analyses: list[Analysis]) -> None:
+def _store(texts: list[Text], analyses: list[Analysis], without_relinking: Container[int]) -> None:
     page_ids = [text.page_id for text in texts]
     source_ids = lock_sources(*{text.page.source_id for text in texts})
     left = set(Page.objects.filter(id__in=page_ids).values_list("id", flat=True))
     Analysis.objects.filter(page__in=page_ids).delete()
     Analysis.objects.bulk_create(one for one in analyses if one.page_id in left)
-    for source_id in source_ids:
+    to_relink = {text.page.source_id for text in texts if text.page_id not in without_relinking}
+    for source_id in sorted(to_relink.intersection(source_ids)):
         relink(source_id)

@@ -3,11 +3,11 @@
 Pages that are closed beyond their source learn from the open ones, but teach only those that are closed alike.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from indexer.analysis.entities import Entity
 from indexer.analysis.running import Running, with_tags
@@ -21,10 +21,11 @@ from indexer.mentions import reading
 from indexer.serving import serve
 from indexer.work import queue
 from search import changes, naming, packing
-from search.models import Page, Source, Text, Work
+from search.models import Entry, Mention, Page, Place, Source, Text, Work
 from search.spellings import names as given_names
 from search.transcript import Named, Pin
 
+NEAR = 20  # pages on each side
 _AT_ONCE = 100
 _LONGEST = 200  # characters of a name
 _SHORTEST_GENITIVE = 5  # Hans, Lars and Nils are no one's genitives.
@@ -67,22 +68,55 @@ def about(source: Source) -> About:
 
 
 def settle(source: Source) -> None:
+    sheets, ruled = _sheets(source.pages.all()), _rulings(source)
+    for rule in {sheet.rule for sheet in sheets}:
+        name = _namer(source, [sheet for sheet in sheets if sheet.rule in (None, rule)], ruled)
+        own = [sheet for sheet in sheets if sheet.rule == rule]
+        for start in range(0, len(own), _AT_ONCE):
+            _write(source, [(sheet, name(sheet)) for sheet in own[start : start + _AT_ONCE]])
+
+
+def settle_one(page: Page) -> None:
+    """After a correction in a long source: by the pages near it, and by the links that the source has already."""
+    source, readable = page.source, Q(own_rule=None) | Q(own_rule=page.own_rule_id)
+    sheets = _sheets(source.pages.filter(readable, number__range=(page.number - NEAR, page.number + NEAR)))
+    if not (own := next((sheet for sheet in sheets if sheet.page_id == page.id), None)):
+        return
+    keys = {naming.key(text) for one in own.found for text in (one.bare, one.bare[:-1])}
+    named = _namer(source, sheets, _links(source, keys) | _rulings(source))(own)
+    taken = {word for one in named for word in range(one.word, one.word + one.count)}
+    # Pages far away may have taught it these.
+    earlier = Text.objects.get(page=page).transcript.details.named
+    named += [one for one in earlier if taken.isdisjoint(range(one.word, one.word + one.count))]
+    _write(source, [(own, sorted(named, key=lambda one: one.word))])
+
+
+def _sheets(pages: QuerySet[Page]) -> list[_Sheet]:
     known = Known()
-    for page in _pages(source):
+    for page in _pages(pages):
         if page.rule is None and page.entities is not None:
             known.learn(page.running.text, with_tags(page.running.tags, page.entities))
-    sheets = [_sheet(page, known) for page in _pages(source)]
-    ruled = {
+    return [_sheet(page, known) for page in _pages(pages)]
+
+
+def _links(source: Source, keys: set[str]) -> dict[tuple[str, str], Linked]:
+    """Those that its open pages have."""
+    mentions = Mention.objects.filter(page__source=source, page__own_rule=None, type__in=naming.LINKED, key__in=keys)
+    rows = list(mentions.values_list("type", "key", "place_id", "entry_id").distinct())
+    places, entries = Place.objects.in_bulk({row[2] for row in rows}), Entry.objects.in_bulk({row[3] for row in rows})
+    return {(type, key): Linked(places.get(place), entries.get(entry)) for type, key, place, entry in rows}
+
+
+def _rulings(source: Source) -> dict[tuple[str, str], Linked]:
+    return {
         # A later gazetteer may have brought the row that is now shown for the place.
         (one.type, one.key): Linked(one.place and (one.place.same_as or one.place), one.entry)
         for one in source.rulings.select_related("place__same_as", "entry")
     }
-    for rule in {sheet.rule for sheet in sheets}:
-        _link(source, [sheet for sheet in sheets if sheet.rule in (None, rule)], rule, ruled)
 
 
-def _link(source: Source, seen: list[_Sheet], rule: int | None, ruled: dict[tuple[str, str], Linked]) -> None:
-    """Names the pages that have this rule of their own, by what their readers may see."""
+def _namer(source: Source, seen: list[_Sheet], ruled: dict[tuple[str, str], Linked]) -> Callable[[_Sheet], list[Named]]:
+    """Names pages by what their readers may see."""
     spelled = {(one.type, naming.key(one.bare)): one.bare for sheet in seen for one in sheet.found}
 
     def plain(one: _Found) -> str:
@@ -93,15 +127,7 @@ def _link(source: Source, seen: list[_Sheet], rule: int | None, ruled: dict[tupl
     occurrences = [Occurrence(one.type, plain(one), number, one.word, one.before) for number, one in found]
     present = ruled.keys() & {(one.type, naming.key(one.text)) for one in occurrences}
     links = linking.link(occurrences, about(source), {name: ruled[name] for name in present}) if occurrences else {}
-    sheets = [sheet for sheet in seen if sheet.rule == rule]
-    for start in range(0, len(sheets), _AT_ONCE):
-        changed = {}
-        for sheet in sheets[start : start + _AT_ONCE]:
-            named = [_named(one, plain(one), links) for one in sheet.found]
-            if hash(tuple(named)) != sheet.stored_hash:
-                changed[sheet.page_id] = sheet, named
-        if changed:
-            _write(source, changed)
+    return lambda sheet: [_named(one, plain(one), links) for one in sheet.found]
 
 
 def _may_be_genitive(one: _Found) -> bool:
@@ -111,9 +137,9 @@ def _may_be_genitive(one: _Found) -> bool:
     return one.type != "person" or not given_names.of_name(naming.key(one.text).rpartition(" ")[2]).close
 
 
-def _pages(source: Source) -> Iterator[_Read]:
+def _pages(pages: QuerySet[Page]) -> Iterator[_Read]:
     """Without those whose text has changed since it was read: that has asked for all this again."""
-    ids = list(source.pages.order_by("number").values_list("id", flat=True))
+    ids = list(pages.order_by("number").values_list("id", flat=True))
     for start in range(0, len(ids), _AT_ONCE):
         rows = Page.objects.filter(id__in=ids[start : start + _AT_ONCE]).order_by("number")
         for page_id, number, own_rule, packed, digest, entities in rows.values_list(
@@ -147,7 +173,10 @@ def _named(one: _Found, plain: str, links: dict[tuple[str, str], Linked]) -> Nam
 
 
 @transaction.atomic
-def _write(source: Source, changed: dict[int, tuple[_Sheet, list[Named]]]) -> None:
+def _write(source: Source, sheets: list[tuple[_Sheet, list[Named]]]) -> None:
+    changed = {sheet.page_id: (sheet, named) for sheet, named in sheets if hash(tuple(named)) != sheet.stored_hash}
+    if not changed:
+        return
     lock_sources(source.id)
     written = []
     for page_id, served, unmasked in Text.objects.filter(page__in=changed).values_list(

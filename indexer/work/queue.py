@@ -49,7 +49,7 @@ def ask_for_new_pages(source_id: int, work: Sequence[tuple[int, Work.Stage]], *,
     )
 
 
-def claim(stage: Work.Stage, most: int) -> dict[int, int]:
+def claim(stage: Work.Stage, most: int, *, of_page: int | None = None) -> dict[int, int]:
     """Takes hold of some work that is due. Returns the version asked for, by page."""
     return dict(
         database.rows(
@@ -57,7 +57,7 @@ def claim(stage: Work.Stage, most: int) -> dict[int, int]:
                 WHERE id = ANY(array(
                     SELECT id FROM search_work w
                     WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_IS_FREE}
-                        AND {_IS_READY.get(stage, "true")}
+                        AND {_IS_READY.get(stage, "true")} AND {"true" if of_page is None else f"page_id = {of_page:d}"}
                     ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED))
                 RETURNING page_id, version""",
             [int(stage), most],

@@ -9,6 +9,7 @@ from opensearchpy import OpenSearchException
 from iiif import pixels, pyramid
 from iiif.borrowing import ScanUnavailable
 from indexer.analysis.recognising import ModelUnavailable
+from indexer.correcting.models import CorrectedPage
 from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions import reading, settling
@@ -33,6 +34,12 @@ def do_some(*stages: Work.Stage) -> int:
             _attempt(stage, versions)
             return len(versions)
     return 0
+
+
+def index_now(page_id: int) -> None:
+    """Ahead of all that waits, and however busy the workers are. If this fails, the work is still theirs."""
+    if versions := queue.claim(Work.Stage.INDEX, 1, of_page=page_id):
+        _attempt(Work.Stage.INDEX, versions)
 
 
 def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
@@ -128,7 +135,11 @@ def _link(versions: dict[int, int]) -> dict[int, str]:
 
 
 def _analyse(versions: dict[int, int]) -> dict[int, str]:
-    reading.analyse(list(versions))
+    corrected = Page.objects.filter(id__in=CorrectedPage.objects.filter(page__in=versions).values("page"))
+    alone = corrected.filter(source__page_count__gt=2 * settling.NEAR).select_related("source").in_bulk()
+    reading.analyse(list(versions), without_relinking=alone)
+    for page in alone.values():
+        settling.settle_one(page)
     return {}
 
 

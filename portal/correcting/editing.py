@@ -91,7 +91,8 @@ def _save(request: HttpRequest, page: Page, index: int, text: str) -> _Problem |
     except acts.Unchanged:
         pass
     except acts.TouchesMask:
-        return _Problem(_("Words with %(sign)s are blacked out. Leave them just as they are.") % {"sign": MASK})
+        said = _("Leave the signs %(sign)s just as they are, and add no digits to them. They hide something.")
+        return _Problem(said % {"sign": MASK})
     except acts.Conflict:
         return _Problem(_("Someone changed this line while you wrote. Compare the two, and save again."), 409)
     else:

@@ -4,7 +4,7 @@ from lxml import html
 
 from indexer.correcting.models import Correction
 from indexer.work import stages
-from search.models import Page, Work
+from search.models import Page
 from tests import files
 from tests.driving import ingest, reader
 
@@ -19,10 +19,6 @@ def load(folder, text, *flags, make=files.alto, scan=False):
 def work(*wanted):
     while stages.do_some(*wanted):
         pass
-
-
-def indexed():
-    work(Work.Stage.INDEX)
 
 
 def form_in(response):

@@ -1,12 +1,14 @@
 import pytest
 
 from indexer.correcting.models import Correction
+from indexer.mentions import settling
 from portal.correcting import editing
 from portal.models import User
+from search.models import Mention
 from tests import files
 from tests.driving import found, reader, run, search
 from tests.driving import page as page_json
-from tests.portal.correcting.desk import Form, correct, indexed, lines, load, review, undo, words_of, work
+from tests.portal.correcting.desk import Form, correct, lines, load, review, undo, words_of, work
 from tests.portal.names.tagged import entity, tagged
 
 TEXT = "Ole Hanfen af Berg\nog Kari Olsdatter"
@@ -25,7 +27,6 @@ def test_a_suggestion_is_published_when_staff_approve_it_and_can_be_undone(page)
     assert "Waiting for staff" in words_of(reader("member").get("/account/corrections/"))
     assert "1 suggestion is approved" in review("approve", suggestion)
     assert "dealt with" in review("approve", suggestion)
-    indexed()
     assert search('"Hansen af store"')["results"][0]["hits"][0]["match"] == "Hansen af store"
     now = page_json("bok")
     assert (now["corrected_lines"], [line["corrected"] for line in now["lines"]]) == (1, [True, False])
@@ -111,15 +112,26 @@ def test_broken_words_tags_names_and_boxes_are_redone(archive, tmp_path):
     assert entity("bok", "Ole P. Hansen")["type"] == "person"
     assert page_json("bok")["lines"][1]["words"][1]["box"] == entity("bok", "Bergen")["boxes"][0]
     correct(page, 0, "hos en Ole P. Hansen i Kristi")
-    indexed()
     assert found("Kristiania") == []
+
+
+def test_a_long_source_is_not_linked_again_for_one_correction(archive, tmp_path, monkeypatch):
+    book = files.write(tmp_path / "bok", {"2.xml": tagged("ved [place Bergen]"), "3.xml": tagged("intet")})
+    page = load(book, "hos [person Ole] i [place Bergcn]\nog [person Kari]", make=tagged)
+    work()
+    monkeypatch.setattr(settling, "NEAR", 0)
+    monkeypatch.setattr(settling, "settle", pytest.fail)
+    correct(page, 0, "hjemme hos Ole i Bergen")
+    work()
+    assert [one["text"] for one in page_json("bok")["entities"]] == ["Ole", "Bergen", "Kari"]
+    assert len(set(Mention.objects.filter(text="Bergen").values_list("name", "place_id"))) == 1
+    assert sorted(found("place:Bergen")) == [("bok", 1), ("bok", 2)]
 
 
 def test_a_cell_stays_in_its_table_and_an_archive_can_say_who_read_it(archive, tmp_path):
     table = files.page_of(files.table(["Ole", "1881"], ["Kari-", "1882"]))
     page = load(tmp_path / "bok", table, "--reading", "mennesker", make=str)
     correct(page, 2, "Karen Marie-")
-    indexed()
     assert found('"Marie 1882"') == [("bok", 1)] and found('"1881 Karen"') == []
     assert "Row 2, column 1" in words_of(reader("staff").get(f"/p/{page.public_id}/correct?line=2"))
     assert "Transcribed by a person" in words_of(reader().get("/sources/bok/1/"))

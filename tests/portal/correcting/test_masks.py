@@ -13,7 +13,7 @@ from search.gate import PUBLIC
 from tests import files
 from tests.driving import found, reader
 from tests.driving import page as page_json
-from tests.portal.correcting.desk import Form, correct, indexed, lines, load, review, undo, work
+from tests.portal.correcting.desk import Form, correct, lines, load, review, undo, words_of, work
 
 
 def everything_shown(page):
@@ -46,7 +46,6 @@ def test_a_number_that_is_typed_in_is_masked_even_before_it_is_approved(archive,
     suggestion = correct(page, 0, "Ole f.nr. 01015047312", by="member")
     assert "010150█████" in everything_shown(page) and "47312" not in everything_shown(page)
     review("approve", suggestion)
-    indexed()
     assert lines(page) == ["Ole f.nr. 010150█████"] and found("01015047312") == []
     assert Mask.objects.get().areas and "47312" not in everything_shown(page)
     assert "blacked out" in undo(page, suggestion, by="member")
@@ -81,3 +80,13 @@ def test_a_right_guess_at_a_masked_word_fares_like_a_wrong_one(archive, tmp_path
         boxes.append(page_json("bok")["lines"][0]["words"][2]["box"])
     assert boxes == [[130, 50, 120, 40]] * 2
     assert Correction.objects.filter(line__index=0, after__endswith="██████").count() == 2
+
+
+def test_what_shows_of_a_masked_word_can_be_respelled(archive, tmp_path):
+    page = load(tmp_path / "bok", "Ole fnr.01015047312 i Etne", scan=True)
+    assert "add no digits" in words_of(Form(page).save("Ole fnr.010150█████1 i Etne", 400), 400)
+    review("approve", suggestion := correct(page, 0, "Ole f.nr. 070150█████, i Etne", by="member"))
+    assert lines(page) == ["Ole f.nr. 070150█████, i Etne"] and "47312" not in everything_shown(page)
+    assert "is undone" in undo(page, suggestion)
+    Editor(page, "staff").lift(Mask.objects.get().id)
+    assert lines(page) == ["Ole fnr.01015047312 i Etne"]

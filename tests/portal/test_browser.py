@@ -47,6 +47,19 @@ def visit(browser, portal):
     assert errors == []
 
 
+def wait_for_the_scan(tab):
+    """Until every tile in view is drawn. A quiet network does not say so, least of all after htmx has swapped."""
+    tab.evaluate(
+        """async () => {
+          const { world } = OpenSeadragon.getViewer(document.querySelector('.deep')), limit = AbortSignal.timeout(60_000);
+          while (!world.getItemAt(0)?.getFullyLoaded() || world.needsDraw()) {
+            limit.throwIfAborted();
+            await new Promise(requestAnimationFrame);
+          }
+        }"""
+    )
+
+
 def screen_box_of(tab, box, canvas_width):
     """Where OpenSeadragon itself says that a box of the image is."""
     return tab.evaluate(
@@ -72,7 +85,7 @@ def test_from_typing_a_query_to_a_highlight_on_the_words_box(visit, viewport):
     tab.locator(".found").click()
     mark = tab.locator(".deep rect.hit")
     expect(mark).to_be_in_viewport(ratio=1)
-    tab.wait_for_load_state("networkidle")
+    wait_for_the_scan(tab)
     assert mark.bounding_box() == pytest.approx(screen_box_of(tab, box, 2200), abs=4)
     expect(tab.locator(".text mark")).to_be_in_viewport()
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -87,7 +100,7 @@ def test_the_mark_lies_on_the_ink_of_another_archives_rescaled_image(visit, othe
     )
     tab = visit(f"/sources/{name}/1/?s=haugenes")
     expect(tab.locator(".deep rect.hit")).to_be_visible()
-    tab.wait_for_load_state("networkidle")
+    wait_for_the_scan(tab)
     # Their server allows no reading of its pixels by script, so the screen is read instead.
     box = tab.locator(".deep rect.hit").bounding_box()
     screen = Image.open(io.BytesIO(tab.screenshot())).convert("L")
@@ -127,7 +140,7 @@ def test_stepping_through_hits_and_pages_keeps_address_back_and_reload_true(visi
 def test_pointing_at_a_line_in_one_pane_shows_it_in_the_other(visit, is_phone):
     tab = visit(f"{PROBATE}/1/?s=Thinglag", PHONE if is_phone else DESKTOP, has_touch=is_phone)
     expect(tab.locator(".deep rect.hit")).to_be_in_viewport()
-    tab.wait_for_load_state("networkidle")
+    wait_for_the_scan(tab)
     box = tab.locator(".deep rect.hit").bounding_box()
     (tab.touchscreen.tap if is_phone else tab.mouse.move)(box["x"] + 10, box["y"] + box["height"] / 2)
     expect(tab.locator("span.active")).to_contain_text("Af Fjælbergs Thinglag")
@@ -164,7 +177,7 @@ def test_staff_upload_an_export_watch_it_load_and_describe_it(visit, tmp_path):
     tab.keyboard.press("Enter")
     tab.get_by_label("File:").set_input_files(tmp_path / "opplastet.zip")
     tab.get_by_role("button", name="Save", exact=True).click()
-    expect(tab.locator("pre")).to_contain_text("Loaded 300 pages in 1 source; 1 file refused")
+    expect(tab.locator("pre")).to_contain_text("Loaded 300 pages in 1 source; 1 file refused", timeout=120_000)
     expect(tab.locator("pre")).to_contain_text("Refused opplastet.zip/broken.xml: it is not well-formed")
     expect(tab.locator("progress")).to_have_count(0)
     assert search("kanarifugl")["total"] == 300

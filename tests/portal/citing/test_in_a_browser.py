@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -96,11 +97,14 @@ def test_an_area_is_framed_by_touch_on_a_phone(book, open_tab):
         tab.touchscreen.tap(*on_screen(tab, *corner))
     assert framed(tab) == pytest.approx([40, 40, 560, 120], abs=6)
     finger = tab.context.new_cdp_session(tab)
-    for kind, corners in (("Start", [(600, 160)]), ("Move", [(700, 250)]), ("Move", [(800, 400)]), ("End", [])):
+    drag = ("Start", [(600, 160)]), ("Move", [(700, 250)]), ("Move", [(800, 400)]), ("End", [])
+    # The finger is slow, since the browser takes the tap after a flick as one that only stops it.
+    for moment, (kind, corners) in enumerate(drag, int(time.time()) - len(drag)):
         points = [dict(zip("xy", on_screen(tab, *one), strict=True)) for one in corners]
-        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points, "timestamp": moment})
     assert framed(tab) == pytest.approx([40, 40, 760, 360], abs=8)
     tab.get_by_role("button", name="Tools").tap()
+    expect(tab.locator("#cite")).to_be_visible()
     audit(tab)
     tab.get_by_role("link", name="Cite", exact=True).tap()
     expect(tab.get_by_role("heading", name="Cite this area")).to_be_visible()

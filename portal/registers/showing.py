@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.urls import reverse
 from django.utils.formats import date_format
 
+from portal.citing.spots import measured
 from search.models import Page
 from search.registers.columns import Field
 from search.registers.entries import Entry, Place, Value
@@ -54,5 +55,5 @@ def _link(page: Page, place: Place) -> Link:
     """The whole row is marked on a scan. In a text alone, its name is."""
     is_on_scan = page.has_scan and place.box
     box = place.box if is_on_scan else place.line_box
-    query = ({} if is_on_scan else {"line": place.line_id}) | ({"xywh": ",".join(map(str, box))} if box else {})
+    query = ({} if is_on_scan else {"line": place.line_id}) | (measured(page, box) if box else {})
     return Link(page, reverse("permanent", args=[page.id], query=query).replace("%2C", ","))

@@ -93,7 +93,7 @@ def test_a_row_leads_to_its_place_on_the_scan(archive, tmp_path):
     files.write(tmp_path / "bok", {"1.png": files.scan("Ole")})
     load(tmp_path / "bok", ["1/3 81 | Ole Berg\n2/3 81 | Kari Lie"], roles="date name")
     assert page("bok", 1).has_scan
-    assert rows("bok")[1]["Link"].endswith(f"/p/{page('bok', 1).public_id}?xywh=20,200,230,30")
+    assert rows("bok")[1]["Link"].endswith(f"/p/{page('bok', 1).public_id}?xywh=20,200,230,30&size=1000x800")
 
 
 def test_halves_are_joined_across_pages_and_on_one(archive, tmp_path):

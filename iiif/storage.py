@@ -10,6 +10,10 @@ from typing import BinaryIO
 from django.conf import settings
 
 
+class StoreUnavailable(OSError):
+    """The store does not answer, or refuses us. That is an outage, and no fault of a page's."""
+
+
 def folder_of(page_id: int) -> str:
     return f"{page_id % 256:02x}/{page_id:016x}"
 

@@ -60,6 +60,13 @@ BASE_URL = Variable(
     "KILDESOK_BASE_URL", "http://127.0.0.1:8000", "The public address, used in IIIF ids.", "https?://[^/]+/?"
 )
 SECRET_KEY = Variable("KILDESOK_SECRET_KEY", "", "Signs sessions. Made once and kept in the home if unset.")
+S3_URL = Variable(
+    "KILDESOK_S3_URL",
+    "",
+    "Keep pyramids, uploads and downloads in this S3 bucket instead of the home.",
+    r"https?://[^:/@]+:[^/@]+@[\w.-]+(:\d{1,5})?/[a-z0-9][a-z0-9.-]+[a-z0-9](/[\w-][\w.-]*)*/?(\?region=[\w-]+)?",
+    "https://access-key:secret-key@host/bucket/prefix?region=eu-north-1",
+)
 FETCH_RATE = Variable(
     "KILDESOK_FETCH_RATE", "5", "The most requests a second to another archive's server.", r"(?=.*[1-9])\d+(\.\d+)?"
 )
@@ -67,6 +74,12 @@ TRUSTED_HOSTS = Variable(
     "KILDESOK_TRUSTED_HOSTS",
     "",
     "Private servers that manifests may link to, as host:port with commas between.",
+)
+PAGE_SECONDS = Variable(
+    "KILDESOK_PAGE_SECONDS",
+    "600",
+    "How long one step of work on a page may take before it counts as hung.",
+    r"[1-9]\d*",
 )
 MAP_TILES = Variable(
     "KILDESOK_MAP_TILES",

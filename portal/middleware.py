@@ -11,11 +11,13 @@ from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 from opensearchpy import OpenSearchException
 
+from iiif.storage import StoreUnavailable
 from iiif.views.common import CORS
 from search.gate import is_identified
+from search.index import IndexingError
 
 logger = logging.getLogger(__name__)
-OUTAGES = (OpenSearchException, OperationalError, InterfaceError)
+OUTAGES = (OpenSearchException, OperationalError, InterfaceError, IndexingError, StoreUnavailable)
 FOR_PROGRAMS = ("/api/", "/iiif/")
 IDENTIFYING_HEADERS = ("Cookie", "Authorization")
 _POLICY = "; ".join(

@@ -76,15 +76,18 @@ TEMPLATES = [
 ]
 
 _DATABASE = environ.Env.db_url_config(shared.POSTGRESQL.url())
-_DATABASE["OPTIONS"] = {"connect_timeout": 10, **_DATABASE.get("OPTIONS", {})}
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_DATABASE["OPTIONS"] = {"connect_timeout": 10, **_KEEPALIVES, **_DATABASE.get("OPTIONS", {})}
 DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 OPENSEARCH_URL = lazy(shared.OPENSEARCH.url, str)()  # A local one has no port until it starts.
 LEXICON_ROOT = home.CACHE
 ENTITY_MODEL = environment.ENTITY_MODEL.get()
 SCANS_ROOT = home.HOME / "scans"
+S3_URL = environment.S3_URL.get()
 FETCH_RATE = float(environment.FETCH_RATE.get())
 TRUSTED_HOSTS = environment.TRUSTED_HOSTS.get().lower().replace(",", " ").split()
+PAGE_SECONDS = int(environment.PAGE_SECONDS.get())
 MAP_TILES = environment.MAP_TILES.get()
 MAP_ATTRIBUTION = environment.MAP_ATTRIBUTION.get()
 MEDIA_ROOT = home.HOME / "uploads"
@@ -102,6 +105,7 @@ CELERY_BEAT_SCHEDULE = {
         "portal.downloads.tasks.make": 2,
         "portal.downloads.tasks.tidy": 600,
         "portal.notebook.tasks.alert": 60,
+        "portal.tasks.clear_pyramids": 600,
     }.items()
 }
 
@@ -138,7 +142,7 @@ STATICFILES_FINDERS = [
     "portal.assets.LibraryFinder",
 ]
 STORAGES = {
-    "default": {"BACKEND": "portal.storage.UploadStorage"},
+    "default": {"BACKEND": f"portal.storage.{'BucketStorage' if S3_URL else 'UploadStorage'}"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
 

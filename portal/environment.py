@@ -42,13 +42,19 @@ DATABASE_URL = Variable(
     "postgres(ql)?://.+",
     "postgresql://user:password@host/name",
 )
+_NODE = r"https?://([^/?#@\s]*@)?(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?(/[^@,?#\s]*)?"
 OPENSEARCH_URL = Variable(
     "OPENSEARCH_URL",
     "",
-    "Use this OpenSearch instead of a local one.",
-    "https?://.+",
-    "https://user:password@host:9200",
+    "Use this OpenSearch instead of a local one. Several nodes have commas between.",
+    rf"{_NODE}(\s*,\s*{_NODE})*",
+    "https://user:password@one:9200,https://two:9200 (with signs in the password percent-encoded)",
 )
+OPENSEARCH_CA = Variable("KILDESOK_OPENSEARCH_CA", "", "A PEM file of the authorities that sign its certificates.")
+OPENSEARCH_SHARDS = Variable(
+    "KILDESOK_OPENSEARCH_SHARDS", "1", "Into how many parts a new index is cut.", r"[1-9]\d{0,2}"
+)
+OPENSEARCH_REPLICAS = Variable("KILDESOK_OPENSEARCH_REPLICAS", "1", "How many more copies a new index has.", r"\d")
 BROKER_URL = Variable(
     "CELERY_BROKER_URL",
     "",

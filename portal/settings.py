@@ -100,12 +100,14 @@ UNPACKED_ROOT = home.HOME / "unpacked"
 
 CELERY_BROKER_URL = shared.VALKEY.url()
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_IMPORTS = ["indexer.reindexing.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "indexer.tasks.drain": 3,
+        "indexer.reindexing.tasks.heal": 5,
         "portal.downloads.tasks.make": 2,
         "portal.downloads.tasks.tidy": 600,
         "portal.notebook.tasks.alert": 60,

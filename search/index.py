@@ -6,58 +6,23 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from opensearchpy import OpenSearchException
+
 from search import geography, naming
 from search.engine import client, line
 from search.models import AccessRule, Installation, Source
-from search.tokens import ROW_GAP
 from search.transcript import Named
 
+VERSION = 1
+"""Raise it when `put` would give another document for the same page; the index is then built again."""
 DESCRIBED = ("kind", "place", "language")
 """The fields of a source that can be counted and filtered on."""
 _NUMBER = re.compile(r"\d+")
 _RETRY_SECONDS = (0.5, 2, 8)
-# BM25 without the whole index's frequencies and lengths, through which closed pages would sway the order of open ones.
-_SCORE = "return query.boost * doc.freq / (doc.freq + 0.3 + 0.003 * doc.length);"
-
-_DEFINITION = {
-    "settings": {
-        "number_of_shards": 1,
-        "refresh_interval": "30s",  # Whoever finishes writing refreshes at once.
-        "auto_expand_replicas": "0-1",
-        "soft_deletes.retention_lease.period": "0s",
-        "merge.policy.expunge_deletes_allowed": 0,
-        "similarity": {"default": {"type": "scripted", "script": {"source": _SCORE}}},
-        "analysis": {
-            "tokenizer": {"positions": {"type": "whitespace", "max_token_length": 32_000}},
-            "filter": {"stack": {"type": "pattern_capture", "preserve_original": False, "patterns": ["([^|]+)"]}},
-            "analyzer": {"tokens": {"tokenizer": "positions", "filter": ["stack"]}},
-        },
-    },
-    "mappings": {
-        "dynamic": "strict",
-        "_source": {"enabled": False, "recovery_source_enabled": False},
-        "properties": {
-            "text": {"type": "text", "analyzer": "tokens", "position_increment_gap": ROW_GAP},
-            "page": {"type": "long", "index": False},
-            "source": {"type": "keyword"},
-            "collections": {"type": "keyword"},
-            "rule": {"type": "keyword", "doc_values": False},
-            "year_from": {"type": "short"},
-            "year_to": {"type": "short"},
-            "decades": {"type": "short", "index": False},
-            "shelf": {"type": "keyword", "index": False},
-            "rank": {"type": "double", "index": False},
-            "has_table": {"type": "boolean", "doc_values": False},
-            **{name: {"type": "keyword"} for name in DESCRIBED},
-            **{f"{type}s": {"type": "long", "index": False} for type in naming.LINKED},
-            "pins": {"type": "keyword", "index": False},
-            "points": {"type": "geo_point", "doc_values": False},
-        },
-    },
-}
+_NOT_THE_PAGES_FAULT = (403, 404, 429)  # The index is locked or gone, or the disk or a queue is full.
 
 
-class IndexingError(Exception):
+class IndexingError(OpenSearchException):
     """OpenSearch took the request, but not all of it."""
 
 
@@ -90,10 +55,6 @@ def alias() -> str:
 
 def exists() -> bool:
     return bool(client().indices.exists_alias(name=alias()))
-
-
-def create() -> None:
-    client().indices.create(index=f"{alias()}-1", body={**_DEFINITION, "aliases": {alias(): {}}})
 
 
 def put(page: Placed, source: Source, rows: list[str]) -> Write:
@@ -133,31 +94,40 @@ def delete(page_id: int, version: int) -> Write:
     return Write(page_id, _action("delete", page_id, version))
 
 
-def write(writes: Sequence[Write]) -> dict[int, str]:
-    """Sends the writes, and returns the error of each page that was not taken."""
+def write(writes: Sequence[Write], into: str = "") -> dict[int, str]:
+    """Sends the writes through the alias, or `into` another, and returns the error of each page that was not taken."""
     errors: dict[int, str] = {}
     for pause in (*_RETRY_SECONDS, None):
         if not writes:
             break
-        body = b"".join([one.request for one in writes])
         answer = client().bulk(
-            body=body, index=alias(), require_alias=True, filter_path="items.*.status,items.*.error.reason"
+            body=b"".join([one.request for one in writes]),
+            index=into or alias(),
+            require_alias=True,
+            filter_path="items.*.status,items.*.error.type,items.*.error.reason",
         )
-        busy = []
+        again, statuses = [], set()
         for one, item in zip(writes, answer["items"], strict=True):
             [outcome] = item.values()
-            if outcome["status"] == 429 and pause:
-                busy.append(one)
-            elif "error" in outcome and outcome["status"] != 409:  # 409: a newer version is there.
+            if "error" not in outcome or (status := outcome["status"]) == 409:  # 409: a newer version is there.
+                continue
+            if status < 500 and status not in _NOT_THE_PAGES_FAULT:
                 errors[one.page_id] = outcome["error"]["reason"]
-        if (writes := busy) and pause:
+            elif pause and outcome["error"]["type"] != "cluster_block_exception":
+                again.append(one)
+                statuses.add(status)
+            else:
+                raise IndexingError(outcome["error"]["reason"])
+        if 404 in statuses and not client().indices.exists_alias(name=into or alias()):  # Else it was just switched.
+            raise IndexingError("The index is missing.")
+        if (writes := again) and pause:
             time.sleep(pause)
     return errors
 
 
-def refresh() -> None:
+def refresh(name: str = "") -> None:
     """Makes all that is written searchable."""
-    if client().indices.refresh(index=alias())["_shards"]["failed"]:
+    if client().indices.refresh(index=name or alias())["_shards"]["failed"]:
         raise IndexingError("A part of the index could not be refreshed.")
 
 

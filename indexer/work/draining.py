@@ -3,35 +3,43 @@
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Event
 
-from django.db import connection, transaction
+from django.db import connection
+from opensearchpy import OpenSearchException
 
 from indexer.loading.pool import CORES
+from indexer.reindexing import running
 from indexer.work import queue, stages
-from search import database, index, tokens
-from search.models import Installation, Page, Work
-from search.spellings import learning
+from search import index
+from search.models import Work
+
+_PATIENCE_SECONDS = 60  # A cluster takes half of that to give up a node that hangs.
 
 
 def prepare_index() -> None:
-    """Makes the index if it is missing, and has it filled again if it or the tokenizer is new."""
-    with database.locked(database.Lock.INDEX):
-        is_missing = not index.exists()
-        if is_missing or Installation.objects.get().tokens_version != tokens.VERSION:
-            with transaction.atomic():
-                learning.start_again()
-                queue.ask(Page.objects.all(), Work.Stage.INDEX)
-                Installation.objects.update(tokens_version=tokens.VERSION)
-        if is_missing:
-            index.create()
+    """Begins a new index if there is none, or if it is of another edition. A small archive's is finished at once."""
+    running.take_turn(checks_edition=True)
 
 
 def until_searchable() -> None:
-    while queue.outstanding().filter(stage=Work.Stage.INDEX).exists():
-        if not stages.do_some(Work.Stage.INDEX):
-            time.sleep(0.1)
-    index.refresh()
+    """Waits out a short absence of OpenSearch, and builds the index if it is lost."""
+    deadline = None
+    while True:
+        try:
+            if not queue.outstanding().filter(stage=Work.Stage.INDEX).exists():
+                return index.refresh()
+            if not stages.do_some(Work.Stage.INDEX):
+                time.sleep(0.1)
+            deadline = None
+        except OpenSearchException:
+            deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
+            if time.monotonic() > deadline:
+                raise
+            with suppress(OpenSearchException):
+                running.replace_if_lost()
+            time.sleep(0.5)
 
 
 def until_done(source_ids: Collection[int], show: Callable[[int], None]) -> None:

@@ -16,9 +16,9 @@ from indexer.mentions import reading, settling
 from indexer.models import Unmasked
 from indexer.registers import building
 from indexer.serving import serve
-from indexer.work import queue
+from indexer.work import documents, queue
 from search import changes, index, packing, tokens
-from search.models import Page, Source, Text, Work, serves_its_scan
+from search.models import Page, Source, Work, serves_its_scan
 from search.spellings import learning
 from search.transcript import Transcript
 
@@ -46,7 +46,7 @@ def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
     is_final = False
     try:
         errors = _STAGES[stage](versions)
-    except (OpenSearchException, index.IndexingError, DatabaseError):
+    except (OpenSearchException, DatabaseError):
         queue.release(stage, list(versions))
         raise
     except (ScanUnavailable, ModelUnavailable) as error:
@@ -64,16 +64,8 @@ def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
 
 
 def _index(versions: dict[int, int]) -> dict[int, str]:
-    texts = list(Text.objects.filter(page__in=versions).select_related("page__source", "page__rule"))
-    writes = []
-    for text in texts:
-        page, served = text.page, serve(text.transcript)
-        if served.stored.tokens != bytes(text.tokens):  # The tokenizer has changed.
-            Text.objects.filter(page=page, packed=text.packed).update(**served.stored._asdict())
-        placed = index.Placed(
-            page.id, page.version, page.rule, page.year_from, page.year_to, page.rank, served.has_table, served.named
-        )
-        writes.append(index.put(placed, page.source, served.index_rows))
+    texts = list(documents.texts_of(versions))
+    writes = list(map(documents.write_of, texts))
     for page_id in versions.keys() - {text.page_id for text in texts}:
         pyramid.discard(page_id)
         writes.append(index.delete(page_id, versions[page_id]))

@@ -21,6 +21,7 @@ from search.models.corpus import (
 )
 from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
 from search.models.mentions import Mention
+from search.models.rebuilding import FreshSpelling, Rebuild, Rewritten
 from search.models.registers import RegisterRow, TableLayout, TablePage
 
 __all__ = [
@@ -35,12 +36,15 @@ __all__ = [
     "EntryName",
     "Equivalence",
     "FormerSlug",
+    "FreshSpelling",
     "Installation",
     "Mention",
     "Page",
     "Place",
     "PlaceName",
+    "Rebuild",
     "RegisterRow",
+    "Rewritten",
     "Source",
     "Spelling",
     "TableLayout",

@@ -49,7 +49,6 @@ class Installation(models.Model):
     """One row. Its id names the index, so that installations can share an OpenSearch."""
 
     id = models.BigIntegerField(primary_key=True, default=random_id)
-    tokens_version = models.IntegerField(default=0)
     withholdings = models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")
     vocabulary_epoch = models.BigIntegerField(db_default=0, help_text="Changed whenever spellings are deleted.")
     vocabulary_version = models.BigIntegerField(db_default=0, help_text="Changed with any spelling or equivalence.")

@@ -1,17 +1,28 @@
 """Keeps the vocabulary in step with the index. A page's forms are added after it is indexed, before its work is done.
 
 A process remembers what it has written. Whatever takes forms away starts a new epoch, which makes all forget.
+During a rebuild, all that is learned also goes to the fresh vocabulary; see `renewing`.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
 
 from search import database, engine, index
-from search.models import AccessRule, Equivalence, Installation, Source, Spelling, note_new_vocabulary, random_id
+from search.models import (
+    AccessRule,
+    FreshSpelling,
+    Installation,
+    Rebuild,
+    Rewritten,
+    Source,
+    Spelling,
+    note_new_vocabulary,
+    random_id,
+)
 from search.spellings import keys
 
 _MOST_REMEMBERED = 300_000
@@ -24,21 +35,51 @@ class _Memory(dict[str, int]):
     epoch = -1
 
 
-_seen = _Memory()
+_seen, _seen_afresh = _Memory(), _Memory()
+_Tallies = dict[tuple[int, int | None], Counter[str]]
+_LIVE, _FRESH = "search_spelling", "search_freshspelling"
 
 
-def learn(writes: Iterable[index.Write]) -> None:
-    tallies: defaultdict[tuple[int, int | None], Counter[str]] = defaultdict(Counter)
+def learn(writes: Sequence[index.Write]) -> None:
+    """Of pages written to the live index. An index that is being built is told that it must have them too."""
+    tallies = _tallied(writes)
+    with _locked():
+        [(epoch, is_rebuilding)] = database.rows(
+            "SELECT vocabulary_epoch, EXISTS (SELECT FROM search_rebuild) FROM search_installation"
+        )
+        if is_rebuilding:
+            Rewritten.objects.bulk_create([Rewritten(page_id=write.page_id) for write in writes])
+        _store(tallies, _seen, epoch, [_LIVE, _FRESH] if is_rebuilding else [_LIVE])
+
+
+def learn_afresh(writes: Sequence[index.Write], rebuild_id: int) -> None:
+    """Of pages written to the new index. One that has been rewritten is learned already, and may have been masked."""
+    tallies = _tallied(writes)
+    with transaction.atomic():
+        database.lock_until_commit(database.Lock.VOCABULARY)
+        if Rebuild.objects.filter(id=rebuild_id).exists():
+            rewritten = Rewritten.objects.filter(page_id__in=[write.page_id for write in writes])
+            if known := set(rewritten.values_list("page_id", flat=True)):
+                tallies = _tallied(write for write in writes if write.page_id not in known)
+            _store(tallies, _seen_afresh, rebuild_id, [_FRESH])
+
+
+def _tallied(writes: Iterable[index.Write]) -> _Tallies:
+    tallies: _Tallies = defaultdict(Counter)
     for write in writes:
         tallies[write.source_id, write.closed_by].update(forms_in(write.rows))
-    with _locked():
-        epoch = Installation.objects.values_list("vocabulary_epoch", flat=True).get()
-        if _seen.epoch != epoch or len(_seen) > _MOST_REMEMBERED:
-            _seen.clear()
-        _seen.epoch = -1  # Until this is stored.
-        for (source_id, rule), tally in tallies.items():
-            _add(dict(_news_behind(rule, tally) if rule else _news(tally)), source_id, rule)
-        transaction.on_commit(lambda: setattr(_seen, "epoch", epoch))
+    return tallies
+
+
+def _store(tallies: _Tallies, seen: _Memory, epoch: int, tables: list[str]) -> None:
+    if seen.epoch != epoch or len(seen) > _MOST_REMEMBERED:
+        seen.clear()
+    seen.epoch = -1  # Until this is stored.
+    for (source_id, rule), tally in tallies.items():
+        news = dict(_news_behind(rule, tally, seen) if rule else _news(tally, seen))
+        for table in tables:
+            _add(table, news, source_id, rule)
+    transaction.on_commit(lambda: setattr(seen, "epoch", epoch))
 
 
 def forms_in(rows: Iterable[str]) -> set[str]:
@@ -47,18 +88,18 @@ def forms_in(rows: Iterable[str]) -> set[str]:
     return {form for form in forms if ":" not in form} if ":" in text else forms
 
 
-def _news_behind(rule: int, forms: Iterable[str]) -> Iterator[tuple[str, int]]:
+def _news_behind(rule: int, forms: Iterable[str], seen: _Memory) -> Iterator[tuple[str, int]]:
     for form in forms:
-        if (name := f"{form} {rule}") not in _seen:
-            _seen[name] = 0
+        if (name := f"{form} {rule}") not in seen:
+            seen[name] = 0
             yield form, 0
 
 
-def _news(tally: Counter[str]) -> Iterator[tuple[str, int]]:
+def _news(tally: Counter[str], seen: _Memory) -> Iterator[tuple[str, int]]:
     """A count is written when it reaches 1, 4, 16, 64 and so on. That is enough to tell common from rare."""
     for form, pages in tally.items():
-        before = _seen.get(form)
-        now = _seen[form] = (before or 0) + pages
+        before = seen.get(form)
+        now = seen[form] = (before or 0) + pages
         if before is None or (now.bit_length() + 1) >> 1 != (before.bit_length() + 1) >> 1:
             yield form, _rounded(now) - _rounded(before or 0)
 
@@ -67,14 +108,14 @@ def _rounded(pages: int) -> int:
     return pages and 1 << (pages.bit_length() - 1 & ~1)
 
 
-def _add(pages: dict[str, int], source_id: int, rule: int | None) -> None:
+def _add(table: str, pages: dict[str, int], source_id: int, rule: int | None) -> None:
     if forms := sorted(pages):
         database.rows(
-            """INSERT INTO search_spelling AS s (form, key, pages, source_id, rules)
+            f"""INSERT INTO {table} AS s (form, key, pages, source_id, rules)
                SELECT form, coalesce(key, ''), pages, %s, %s::bigint[]
                FROM unnest(string_to_array(%s, ' '), string_to_array(%s, ' '), %s::int[]) AS new (form, key, pages)
                ON CONFLICT (form) DO UPDATE SET pages = s.pages + excluded.pages, rules = s.rules || excluded.rules
-               WHERE excluded.pages > 0 OR NOT coalesce(s.rules, '{}') @> excluded.rules""",
+               WHERE excluded.pages > 0 OR NOT coalesce(s.rules, '{{}}') @> excluded.rules""",
             [
                 source_id,
                 rule and [rule],
@@ -91,7 +132,7 @@ def forget_removed_sources() -> None:
     gone = list(orphans.values_list("source_id", flat=True).distinct())
     forms = list(orphans.values_list("form", flat=True)) if gone else []
     for start in range(0, len(forms), _CHECKED_AT_ONCE):
-        with _new_epoch():
+        with new_epoch():
             index.refresh()
             holders = _holders(forms[start : start + _CHECKED_AT_ONCE], gone)
             Spelling.objects.filter(form__in=[form for form, holder in holders.items() if not holder]).delete()
@@ -115,9 +156,11 @@ def recount(forms: Collection[str]) -> None:
     """For forms that some readers have lost sight of, which must not sway those readers' searches."""
     listed = sorted(forms)
     for start in range(0, len(listed), _CHECKED_AT_ONCE):
-        with _new_epoch():
+        with new_epoch():
             index.refresh()
-            _recount(list(Spelling.objects.filter(form__in=listed[start : start + _CHECKED_AT_ONCE])))
+            some = listed[start : start + _CHECKED_AT_ONCE]
+            FreshSpelling.objects.filter(form__in=some).update(is_doubtful=True)
+            _recount(list(Spelling.objects.filter(form__in=some)))
 
 
 def _recount(spellings: list[Spelling]) -> None:
@@ -141,21 +184,19 @@ def _ask_of_each(questions: list[tuple[str, Any]], **options: object) -> list[An
         lines += [{}, {"query": query, "stored_fields": "_none_", **options}]
     body = b"".join(map(engine.line, lines))
     answers = engine.client().msearch(body=body, index=index.alias())["responses"] if body else []
-    if any("error" in one or one["_shards"]["failed"] for one in answers):
+    if any("error" in one or one["_shards"]["successful"] < one["_shards"]["total"] for one in answers):
         raise index.IndexingError("A part of the index could not be searched.")
     return [one["hits"] for one in answers]
 
 
 def start_again() -> None:
-    """For when every page is to be indexed anew, as the keys may have changed."""
-    with _new_epoch():
+    """Forgets every form."""
+    with new_epoch():
         Spelling.objects.all().delete()
-        for equivalence in Equivalence.objects.all():
-            equivalence.save()
 
 
 @contextmanager
-def _new_epoch() -> Iterator[None]:
+def new_epoch() -> Iterator[None]:
     with _locked():
         yield
         Installation.objects.update(vocabulary_epoch=random_id())

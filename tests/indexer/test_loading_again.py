@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from indexer.loading import source as source_loading
-from indexer.work import draining, queue, stages
-from search import index, tokens
+from indexer.work import queue, stages
+from search import index
 from search.engine import client
 from search.models import Delivery, Page, Source, Text, Work
 from tests.driving import MANAGE, empty_the_archive, found, ingest, page, reader, run, search, texts
@@ -133,23 +133,6 @@ def test_remove_leaves_nothing_behind(book):
         run("remove", "bok")
     ingest(book)
     assert found("ole") == [("bok", 2)]
-
-
-def test_a_lost_index_is_rebuilt(book):
-    client().indices.delete(index=f"{index.alias()}-1")
-    draining.prepare_index()
-    draining.until_searchable()
-    assert found("ole") == [("bok", 2)]
-
-
-def test_a_new_tokenizer_makes_the_tokens_again(book, monkeypatch):
-    Text.objects.update(tokens=b"")
-    monkeypatch.setattr(tokens, "VERSION", tokens.VERSION + 1)
-    draining.prepare_index()
-    draining.until_searchable()
-    assert found("ole") == [("bok", 2)]
-    monkeypatch.undo()
-    draining.prepare_index()
 
 
 def test_an_image_that_is_lost_is_reported_and_blocks_nothing(archive, tmp_path):

@@ -16,7 +16,7 @@ def stream() -> dict[str, Any]:
     with changes.settled() as log:
         first, last, count = log.first(), log.last(), log.count()
     ends = {"first": _page(_number(first)), "last": _page(_number(last))}
-    return {"@context": DISCOVERY, "id": absolute(addresses.ACTIVITY), **_STREAM, "totalItems": count, **ends}
+    return {"@context": DISCOVERY, "id": absolute(addresses.activity()), **_STREAM, "totalItems": count, **ends}
 
 
 def page(number: int) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def page(number: int) -> dict[str, Any]:
     return {
         "@context": DISCOVERY,
         **_page(number),
-        "partOf": {"id": absolute(addresses.ACTIVITY), **_STREAM},
+        "partOf": {"id": absolute(addresses.activity()), **_STREAM},
         **{name: _page(_number(entry)) for name, entry in neighbours.items() if entry},
         "orderedItems": [
             {
@@ -46,4 +46,4 @@ def _number(entry: Change | None) -> int:
 
 
 def _page(number: int) -> dict[str, str]:
-    return {"id": absolute(f"{addresses.ACTIVITY}/{number}"), "type": "OrderedCollectionPage"}
+    return {"id": absolute(f"{addresses.activity()}/{number}"), "type": "OrderedCollectionPage"}

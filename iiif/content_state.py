@@ -57,7 +57,7 @@ def decode(text: str) -> Place | None:
             plain = text if text.startswith("{") else unquote(urlsafe_b64decode(text + "==").decode())
             state = plain if plain.startswith("http") else msgspec.json.decode(plain)
     for address, selected in _targets(state):
-        if found := re.match(re.escape(absolute("/")[:-1]) + _OURS, address):
+        if found := re.match(re.escape(addresses.public("")) + _OURS, address):
             regions = (
                 parse_region(unquote(one).partition("xywh=")[2].partition("&")[0]) for one in (address, selected)
             )

@@ -1,8 +1,15 @@
+import logging
 import os
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
 app = Celery("kildesok")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**_: object) -> None:
+    """With no receiver, Celery puts its own handlers in place of those in the settings."""
+    logging.captureWarnings(True)

@@ -3,12 +3,14 @@
 import os
 import re
 from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from platformdirs import PlatformDirs
 
 _FOLDERS = PlatformDirs("kildesok")
 # Under root the services run as another user, who cannot enter root's home folder.
 IS_ROOT = os.geteuid() == 0
+_PRIVATE = "127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 169.254.0.0/16 ::1 fc00::/7 fe80::/10"
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,20 @@ class Variable:
 
     def get(self) -> str:
         if (value := os.environ.get(self.name)) and not re.fullmatch(self.pattern, value, re.DOTALL):
-            raise SystemExit(f"{self.name} is not understood. Write it like this: {self.example or self.default}")
+            raise self.misunderstood()
         return value or self.default
+
+    def misunderstood(self) -> SystemExit:
+        return SystemExit(f"{self.name} is not understood. Write it like this: {self.example or self.default}")
+
+
+class Networks(Variable):
+    def networks(self) -> list[IPv4Network | IPv6Network]:
+        written = self.get().replace("private", _PRIVATE).replace("none", "").replace(",", " ")
+        try:
+            return [ip_network(one, strict=False) for one in written.split()]
+        except ValueError:
+            raise self.misunderstood() from None
 
 
 HOME = Variable(
@@ -63,7 +77,11 @@ BROKER_URL = Variable(
     "redis://host:6379/0",
 )
 BASE_URL = Variable(
-    "KILDESOK_BASE_URL", "http://127.0.0.1:8000", "The public address, used in IIIF ids.", "https?://[^/]+/?"
+    "KILDESOK_BASE_URL",
+    "http://127.0.0.1:8000",
+    "The public address, used in IIIF ids. It may have a path.",
+    r"https?://[^/?#@\s]+(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*/?",
+    "https://example.org/arkiv/sok",
 )
 SECRET_KEY = Variable("KILDESOK_SECRET_KEY", "", "Signs sessions. Made once and kept in the home if unset.")
 S3_URL = Variable(
@@ -100,10 +118,33 @@ PROXIES = Variable(
 )
 HSTS = Variable(
     "KILDESOK_HSTS",
-    "subdomains",
+    "",
     "Where browsers are told to use only https.",
     "subdomains|host|off",
     "subdomains, host or off",
+)
+RATE_LIMIT = Variable(
+    "KILDESOK_RATE_LIMIT",
+    "1",
+    "Multiplies the number of requests that one address may make; or off.",
+    r"off|(?=.*[1-9])\d+(\.\d+)?",
+    "2.5 or off",
+)
+UNLIMITED = Networks(
+    "KILDESOK_UNLIMITED",
+    "private",
+    "Addresses and networks that have no rate limit, with commas between.",
+    example="private, 192.0.2.0/24",
+)
+METRICS_TOKEN = Variable(
+    "KILDESOK_METRICS_TOKEN", "", "Turns /metrics on, for those who send it.", "[!-~]{16,}", "16 or more ASCII signs"
+)
+LOG = Variable(
+    "KILDESOK_LOG",
+    "problems",
+    "What the logs hold: problems, every request too, or readers' queries too.",
+    "problems|requests|queries",
+    "problems, requests or queries",
 )
 REGISTRATION = Variable(
     "KILDESOK_REGISTRATION",

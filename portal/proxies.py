@@ -12,18 +12,23 @@ from django.http import HttpRequest, HttpResponse
 from portal import environment
 
 logger = logging.getLogger(__name__)
+UNKNOWN = "unknown"
 
 
 def client_address(request: HttpRequest) -> str:
+    return address_of(request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", ""))
+
+
+def address_of(peer: str, forwarded_for: str) -> str:
     """Each proxy appends the address that called it, so whatever stands left of our own proxies' may be forged."""
-    forwarded = [one.strip() for one in request.headers.get("X-Forwarded-For", "").split(",") if one.strip()]
+    forwarded = [one.strip() for one in forwarded_for.split(",") if one.strip()]
     if forwarded and not settings.TRUSTED_PROXIES:
         _warn_of_unknown_proxy()
     is_through_all = 0 < settings.TRUSTED_PROXIES <= len(forwarded)
-    return _subscriber(forwarded[-settings.TRUSTED_PROXIES] if is_through_all else request.META.get("REMOTE_ADDR", ""))
+    return subscriber(forwarded[-settings.TRUSTED_PROXIES] if is_through_all else peer)
 
 
-def _subscriber(written: str) -> str:
+def subscriber(written: str) -> str:
     """Without the port that some proxies add. With IPv6, one household has a whole /64."""
     has_port = written.startswith("[") or written.count(":") == 1
     try:
@@ -31,7 +36,7 @@ def _subscriber(written: str) -> str:
             written.removeprefix("[").split("]" if "]" in written else ":")[0] if has_port else written
         )
     except ValueError:
-        return "unknown"
+        return UNKNOWN
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or ip_network((address.packed, 64), strict=False))
     return str(address)
@@ -39,7 +44,9 @@ def _subscriber(written: str) -> str:
 
 @cache
 def _warn_of_unknown_proxy() -> None:
-    logger.warning("A proxy seems to stand in front. Set %s, or all readers share one limit.", environment.PROXIES.name)
+    logger.warning(
+        "A proxy seems to stand in front. Set %s, or readers share a sign-in limit.", environment.PROXIES.name
+    )
 
 
 def came_in_the_clear(environ: Mapping[str, Any]) -> bool:

@@ -16,16 +16,27 @@ ASSETS = _PACKAGE if (_PACKAGE / "templates").exists() else _PACKAGE.parent
 
 DEBUG = False
 BASE_URL = environment.BASE_URL.get().rstrip("/")
+SUB_PATH = urlsplit(BASE_URL).path
+FORCE_SCRIPT_NAME = SUB_PATH or None
 SECRET_KEY = environment.SECRET_KEY.get() or home.secret_key()
 ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = ["{0.scheme}://{0.netloc}".format(urlsplit(BASE_URL))]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BASE_URL.startswith("https:")
 SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
-SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT and environment.HSTS.get() != "off" else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.HSTS.get() == "subdomains"
+# HSTS binds a whole host for a year. Under a sub-path, that is for the host's owner to decide.
+_HSTS = environment.HSTS.get() or ("off" if SUB_PATH else "subdomains")
+SILENCED_SYSTEM_CHECKS = ["security.W004"] if SUB_PATH else []
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT and _HSTS != "off" else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HSTS == "subdomains"
 TRUSTED_PROXIES = int(environment.PROXIES.get())
+RATE_LIMIT = 0 if environment.RATE_LIMIT.get() == "off" else float(environment.RATE_LIMIT.get())
+UNLIMITED = environment.UNLIMITED.networks()
+METRICS_TOKEN = environment.METRICS_TOKEN.get()
 # Cookies ignore ports, so two homes on one machine need names of their own.
 SESSION_COOKIE_NAME = f"session-{home.digest(BASE_URL.encode())}"
+# Under a sub-path, browsers also send us the cookies of the site above, which may have the usual names.
+_OURS = f"-{home.digest(BASE_URL.encode())}" if SUB_PATH else ""
+CSRF_COOKIE_NAME = f"csrftoken{_OURS}"
 
 INSTALLED_APPS = [
     "search",
@@ -49,6 +60,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "portal.middleware.PortalMiddleware",
     "portal.languages.choosing.LanguageMiddleware",
+    "portal.operating.limits.RefusalMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -134,12 +146,12 @@ DEFAULT_FROM_EMAIL = environment.MAIL_FROM.get() or f"kildesok@{urlsplit(BASE_UR
 
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("nb", "Norsk bokmål"), ("da", "Dansk"), ("sv", "Svenska"), ("en-gb", "English")]
-LANGUAGE_COOKIE_NAME = "language"
+LANGUAGE_COOKIE_NAME = f"language{_OURS}"
 CATALOGS = ASSETS / "locale"
 LOCALE_PATHS = [home.HOME / "translations"]
 TIME_ZONE = "UTC"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{SUB_PATH}/static/"
 STATIC_ROOT = home.HOME / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 STATICFILES_FINDERS = [
@@ -155,9 +167,17 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"class": "portal.accounts.logs.WithoutResetLinks"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "formatters": {"discreet": {"()": "portal.operating.logs.Discreet"}},
+    "filters": {"news": {"()": "portal.operating.logs.News"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["news"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # These two repeat, at length, errors that we report ourselves.
-    "loggers": {"opensearch": {"level": "ERROR"}, "pyvips": {"level": "ERROR"}},
+    "loggers": {
+        # These two repeat, at length, errors that we report ourselves.
+        "opensearch": {"level": "ERROR"},
+        "pyvips": {"level": "ERROR"},
+        # These two have handlers of their own, which would write an exception's text.
+        "django": {"handlers": [], "level": "WARNING"},
+        "_granian": {"handlers": [], "level": "WARNING", "propagate": True},
+        "portal.requests": {"level": "INFO"},
+    },
 }

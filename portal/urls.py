@@ -3,12 +3,14 @@ from django.urls import include, path
 from django.utils.functional import lazy
 
 from iiif import urls as iiif_urls
+from iiif.addresses import local
 from portal.api.routes import api
 from portal.branding import looks
 from portal.languages import choosing
 from portal.views import advanced, crawling, health, map, name, page, results, sources
 
 admin.site.site_header = admin.site.site_title = lazy(lambda: looks.current().name, str)()
+admin.site.site_url = local("/")
 
 urlpatterns = [
     path("api/v1/", api.urls),
@@ -35,6 +37,9 @@ urlpatterns = [
     path("sitemap.xml", crawling.sitemaps),
     path("sitemap-sources-<int:part>.xml", crawling.sources),
     path("sitemap-pages-<int:bits>-<int:part>.xml", crawling.pages),
-    path("healthz", health.check, name="health"),
+    path("livez", health.alive),
+    path("readyz", health.can_browse),
+    path("healthz", health.can_search, name="health"),
+    path("metrics", health.metrics),
     path("admin/", admin.site.urls),
 ]

@@ -25,7 +25,7 @@
   const items = (places) =>
     places.map(({ id, name, pages }) => {
       const count = element("span", { className: "quiet" }, counted("page", pages));
-      const href = address("/", { pin: [...new Set([...setup.pins, id])].join() });
+      const href = address(setup.search, { pin: [...new Set([...setup.pins, id])].join() });
       return element("li", {}, element("a", { href }, element("strong", {}, name), " ", count));
     });
   const corners = ([west, south, east, north]) => [[south, west], [north, east]];
@@ -95,7 +95,7 @@
   const refresh = async () => {
     const sides = map.getBounds().toBBoxString().split(",");
     const view = sides.map((side, n) => Math.max(Math.min(side, n % 2 ? 90 : 180), n % 2 ? -90 : -180).toFixed(4)).join();
-    areaLink.href = address("/", { area: view });
+    areaLink.href = address(setup.search, { area: view });
     history.replaceState({ centre: map.getCenter(), zoom: map.getZoom() }, "");
     asking?.abort();
     asking = new AbortController();

@@ -59,13 +59,13 @@ def first_day(period: str, year: int | None) -> str | None:
         return f"{date(year, 1, 1)}T00:00:00Z"
 
 
-def homepage(path: str, label: str) -> list[Any]:
-    return [prezi.Homepage(id=absolute(path), type="Text", format="text/html", label={"none": [label]})]
+def homepage(route: str, label: str) -> list[Any]:
+    return [prezi.Homepage(id=addresses.public(route), type="Text", format="text/html", label={"none": [label]})]
 
 
 def provider(archive: Collection | None) -> list[Any]:
-    path, name = (f"/sources/?archive={archive.slug}", archive.name) if archive else ("/", "Kildesøk")
-    return [prezi.Provider(id=absolute(path), label={"none": [name]}, homepage=homepage(path, name))]
+    route, name = (f"/sources/?archive={archive.slug}", archive.name) if archive else ("/", "Kildesøk")
+    return [prezi.Provider(id=addresses.public(route), label={"none": [name]}, homepage=homepage(route, name))]
 
 
 def collection_reference(archive: Collection | None) -> dict[str, Any]:

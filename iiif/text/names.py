@@ -38,7 +38,11 @@ def _bodies(one: Named) -> list[dict[str, Any]]:
     return [
         plain | {"purpose": "tagging", "value": one.text},
         plain | {"purpose": "classifying", "value": one.type},
-        {"type": "SpecificResource", "purpose": "identifying", "source": absolute(f"/names/{public_id(one.name)}/")},
+        {
+            "type": "SpecificResource",
+            "purpose": "identifying",
+            "source": addresses.public(f"/names/{public_id(one.name)}/"),
+        },
     ]
 
 

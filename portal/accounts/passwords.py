@@ -1,5 +1,6 @@
 """Changing a password, and getting a new one by mail."""
 
+from functools import partial
 from threading import Thread
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.contrib.auth import views
 from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.utils.translation import get_language, override
 from django.utils.translation import gettext_lazy as _
 
@@ -53,7 +54,10 @@ class Change(FormPage, views.PasswordChangeView):
 class _ResetForm(PasswordResetForm):
     def send_mail(self, *args: Any, **kwargs: Any) -> None:
         """Waiting for the mail server would show which addresses have an account."""
-        Thread(target=override(get_language())(super().send_mail), args=args, kwargs=kwargs, name="reset mail").start()
+        subject, body, context, *rest = args
+        path = reverse("choose-password", args=[context["uid"], context["token"]]).removeprefix(settings.SUB_PATH)
+        send = partial(super().send_mail, subject, body, context | {"path": path}, *rest, **kwargs)
+        Thread(target=override(get_language())(send), name="reset mail").start()
 
 
 class Reset(FormPage, views.PasswordResetView):

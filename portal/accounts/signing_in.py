@@ -78,7 +78,7 @@ class SignIn(FormPage, LoginView):
     def get_redirect_url(self, *args: object) -> str:
         """Back to the page that the reader came from, unless another is named."""
         came_from = urlsplit(self.request.headers.get("Referer", ""))
-        is_ours = came_from.netloc == self.request.get_host()
+        is_ours = came_from.netloc == self.request.get_host() and came_from.path.startswith(reverse("search"))
         is_for_reading = not came_from.path.startswith((self.request.path, reverse("account")))
         return super().get_redirect_url() or (came_from.geturl() if is_ours and is_for_reading else "")
 
@@ -92,7 +92,8 @@ class SignOut(LogoutView):
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().post(request, *args, **kwargs)
         # Or else the Back button shows closed pages to the next person at a reading room's machine.
-        response["Clear-Site-Data"] = '"cache", "storage"'
+        # Storage is cleared for a whole host, and under a sub-path most of it is others'.
+        response["Clear-Site-Data"] = '"cache"' if settings.SUB_PATH else '"cache", "storage"'
         return response
 
 

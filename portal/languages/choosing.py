@@ -16,7 +16,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from portal.branding.looks import branding_of
-from portal.middleware import FOR_PROGRAMS, OUTAGES
+from portal.middleware import FOR_MONITORS, FOR_PROGRAMS, OUTAGES
 
 _OURS = {code[:2]: code for code, _ in settings.LANGUAGES} | {"no": "nb", "nn": "nb"}
 
@@ -28,7 +28,7 @@ class LanguageMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.path_info.startswith(FOR_PROGRAMS):
+        if request.path_info.startswith(FOR_PROGRAMS + FOR_MONITORS):
             return self.get_response(request)
         translation.activate(_language_of(request))
         response = self.get_response(request)
@@ -57,7 +57,7 @@ def choose(request: HttpRequest, code: str) -> HttpResponse:
     if code not in _OURS.values():
         raise Http404
     back = request.headers.get("Referer", "")
-    response = redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) and "/" in back else "/")
+    response = redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) and "/" in back else "search")
     is_secure = settings.SESSION_COOKIE_SECURE
     response.set_cookie(settings.LANGUAGE_COOKIE_NAME, code, timedelta(days=365), secure=is_secure, samesite="Lax")
     return response

@@ -4,7 +4,7 @@ import re
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import urlencode
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from portal.asking import Asked
@@ -29,7 +29,7 @@ def form(request: HttpRequest) -> HttpResponse:
     except QueryError as error:
         return render_page(request, "advanced.html", {**context, "problem": error}, status=400)
     kept = {name: asked.get(name) for name in ("periodFrom", "periodTo", "exact", "sort") if asked.get(name)}
-    return redirect("/?" + urlencode({"s": text, **kept}))
+    return redirect(reverse("search", query={"s": text, **kept}))
 
 
 def _written(asked: Asked) -> str:

@@ -9,7 +9,7 @@ from django.views.decorators.gzip import gzip_page
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from iiif.addresses import absolute
+from iiif.addresses import local, public
 from search.gate import PUBLIC
 
 _IN_A_SITEMAP = 25_000  # on average; one may hold twice as many
@@ -19,12 +19,14 @@ _ID_BITS = 63
 
 
 def robots(request: HttpRequest) -> HttpResponse:
-    return render(request, "robots.txt", {"base": absolute("/")}, content_type="text/plain; charset=utf-8")
+    return render(
+        request, "robots.txt", {"base": public("/"), "root": local("/")}, content_type="text/plain; charset=utf-8"
+    )
 
 
 def search_description(request: HttpRequest) -> HttpResponse:
     kind = "application/opensearchdescription+xml; charset=utf-8"
-    return render(request, "opensearch.xml", {"base": absolute("/")}, content_type=kind)
+    return render(request, "opensearch.xml", {"base": public("/")}, content_type=kind)
 
 
 def sitemaps(request: HttpRequest) -> HttpResponse:
@@ -34,7 +36,7 @@ def sitemaps(request: HttpRequest) -> HttpResponse:
     parts = PUBLIC.sources().order_by().values_list(F("id") / _IN_A_SITEMAP, flat=True).distinct()
     paths = [f"/sitemap-sources-{part}.xml" for part in sorted({0, *parts})]
     paths += [f"/sitemap-pages-{bits}-{part}.xml" for part in range(2**bits if pages else 0)]
-    return _xml(_E.sitemapindex(*(_E.sitemap(_E.loc(absolute(path))) for path in paths)))
+    return _xml(_E.sitemapindex(*(_E.sitemap(_E.loc(public(path))) for path in paths)))
 
 
 @gzip_page
@@ -55,7 +57,7 @@ def pages(request: HttpRequest, bits: int, part: int) -> HttpResponse:
 
 
 def _listing(entries: Iterable[tuple[str, str]]) -> HttpResponse:
-    urls = [_E.url(_E.loc(absolute(path)), *([_E.lastmod(day)] if day else [])) for path, day in entries]
+    urls = [_E.url(_E.loc(public(path)), *([_E.lastmod(day)] if day else [])) for path, day in entries]
     if not urls:  # The format has no empty sitemap.
         raise Http404
     return _xml(_E.urlset(*urls))

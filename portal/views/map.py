@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from iiif.addresses import local
 from indexer.gazetteer import lookup
 from portal.asking import MARKING, NARROWING, Asked
 from portal.views import narrowing
@@ -31,7 +32,7 @@ _WORDING = {
     "countless": _("More than %(n)s places in view."),
     "listed": _("These are the %(n)s on most pages; zoom in for more."),
     "none": _("No place in view has a pin. Zoom out, or try other words or years."),
-    "partial": _("The search took too long, so some may be missing."),
+    "partial": _("The search could not be finished, so some may be missing."),
     "failed": _("The places could not be fetched. Move the map to try again."),
     "outlines": _("Outlines: Natural Earth"),
     "contributors": _("OpenStreetMap contributors"),
@@ -59,10 +60,11 @@ def _places(asked: Asked, at: Place | None) -> dict[str, Any]:
         "places": [(one, _pages_at(asked, one.pin.place_id)) for one in found.places[:_LISTED]],
         "is_partial": found.is_partial,
         "chosen": narrowing.chosen(asked),
-        "list": asked.is_search and "/" + narrowing.query(asked),
+        "list": asked.is_search and local("/") + narrowing.query(asked),
         "credits": lookup.credits(),
         "setup": {
             "query": narrowing.query(asked),
+            "search": local("/"),
             "pins": asked.pins,
             "wording": _WORDING,
             "tiles": settings.MAP_TILES,
@@ -74,7 +76,7 @@ def _places(asked: Asked, at: Place | None) -> dict[str, Any]:
 
 
 def _pages_at(asked: Asked, place_id: int) -> str:
-    return "/" + narrowing.query(asked, pin=",".join(map(str, dict.fromkeys([*asked.pins, place_id]))))
+    return local("/") + narrowing.query(asked, pin=",".join(map(str, dict.fromkeys([*asked.pins, place_id]))))
 
 
 def _view(places: list[pins.Counted]) -> Area:

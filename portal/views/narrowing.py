@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from iiif.addresses import local
 from portal.asking import MARKING, Asked
 from search import names, results
 from search.facets import OF_NAMES, Facets
@@ -37,7 +38,7 @@ class Link(NamedTuple):
 
 def address(asked: Asked, **changes: str | int | None) -> str:
     """From the start of the list, or of the map that the reader is on."""
-    return ("/map/" if asked.is_for_map else "/") + query(asked, **changes)
+    return local("/map/" if asked.is_for_map else "/") + query(asked, **changes)
 
 
 def query(asked: Asked, **changes: str | int | None) -> str:

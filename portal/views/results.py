@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Min, Sum
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.http import urlencode
 
 from portal import examples
@@ -79,7 +80,7 @@ def _results(asked: Asked) -> dict[str, Any]:
         "regrouped": narrowing.address(asked, group=None if asked.is_grouped else "source"),
         "decades": narrowing.decades(asked, facets),
         "groups": narrowing.groups(asked, facets),
-        "map": "/map/" + narrowing.query(asked),
+        "map": reverse("map") + narrowing.query(asked),
         "strip": narrowing.strip(asked),
         "last_number": asked.source and asked.reader.last_number(asked.source),
         "unfiltered": is_narrowed and narrowing.address(asked, **dict.fromkeys(NARROWING)),

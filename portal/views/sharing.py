@@ -32,7 +32,7 @@ def of_source(source: Source) -> Share:
 def of_page(page: Page, region: Box | None) -> Share:
     state = content_state.annotation(page, region)
     within = {"manifest": state["target"]["partOf"][0]["id"], "canvas": absolute(addresses.canvas(page.id))}
-    address = absolute(f"/?iiif-content={content_state.encode(state)}")
+    address = addresses.public(f"/?iiif-content={content_state.encode(state)}")
     return Share(address, f"{address}&{urlencode(within)}", msgspec.json.encode(state).decode())
 
 

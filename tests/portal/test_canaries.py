@@ -89,7 +89,7 @@ class Planted(NamedTuple):
             /iiif/{service}/{v}/source/{slug} /iiif/{service}/{v}/collection /iiif/{service}/{v}/collection/{archive}
         """
         plain = """
-            /sources/{slug}/ /p/{id} /p/{id}/report /review/ /review/{id}/original.jpg /healthz
+            /sources/{slug}/ /p/{id} /p/{id}/report /review/ /review/{id}/original.jpg /healthz /livez /readyz /metrics
             /robots.txt /opensearch.xml /sitemap.xml /sitemap-sources-0.xml /sitemap-pages-0-0.xml
             /api/v1/ /api/v1/analyze /api/v1/openapi.json /api/v1/sources/{slug}/pages/{n}
             /iiif/{slug}/manifest /iiif/canvas/{id} /iiif/canvas/{id}/{file} /iiif/activity /iiif/activity/0 /iiif/none

@@ -1,5 +1,6 @@
-"""The real `serve` under production settings, asked as a proxy that ends TLS would ask it."""
+"""The real `serve` under production settings, under a sub-path, asked as a proxy that ends TLS would ask it."""
 
+import json
 import os
 import re
 import socketserver
@@ -11,11 +12,19 @@ import pytest
 import urllib3
 
 from portal.models import Tally, User
-from tests import files
+from portal.services import home, shared
+from search.models import Work
+from tests import browsing, files
 from tests.driving import MANAGE, empty_the_archive, ingest, run, serving
+from tests.portal.crawling import crawl
+from tests.portal.names import tagged
 
 HOST = "arkiv.example.org"
-PRODUCTION = {"KILDESOK_BASE_URL": f"https://{HOST}"}
+SUB_PATH = "/arkiv/sok"
+BASE = f"https://{HOST}{SUB_PATH}"
+SCRAPER = "a-token-for-the-scraper"
+PRODUCTION = {"KILDESOK_BASE_URL": BASE, "KILDESOK_HSTS": "subdomains", "KILDESOK_METRICS_TOKEN": SCRAPER}
+PRODUCTION |= {"KILDESOK_PROXIES": "1", "KILDESOK_RATE_LIMIT": "0.001", "KILDESOK_LOG": "requests"}
 SEARCH = "/api/v1/search?s=kanarifugl"
 LETTERS = Queue()
 
@@ -35,7 +44,10 @@ def ask(services, tmp_path_factory):
     empty_the_archive()
     Tally.objects.all().delete()
     ingest(files.write(tmp_path_factory.mktemp("brev"), {"1.xml": files.alto("kanarifugl")}), "--access", "staff")
-    User.objects.create_user("arkivar", "arkivar@example.org", "et langt passord", is_staff=True)
+    texts = ["[person Ole Berg] i [place Tromsø]", "Ole i [place Helsingfors]"]
+    tagged.load(tmp_path_factory.mktemp("bok"), texts, "--slug", "bok", "--archive", "Arkivet", "--period", "1850")
+    User.objects.create_superuser("arkivar", "arkivar@example.org", "et langt passord")
+    shared.PORTAL.log.write_bytes(b"")
     with socketserver.TCPServer(("127.0.0.1", 0), MailServer) as post:
         threading.Thread(target=post.serve_forever, daemon=True).start()
         mail = {"KILDESOK_MAIL_URL": f"smtp://127.0.0.1:{post.server_address[1]}"}
@@ -44,13 +56,13 @@ def ask(services, tmp_path_factory):
             def through_proxy(address, fields=None, **headers):
                 headers = {"Host": HOST, **{name.replace("_", "-"): value for name, value in headers.items()}}
                 method = "POST" if fields else "GET"
-                return urllib3.request(method, server.url + address, fields=fields, headers=headers, redirect=False)
+                return urllib3.request(method, server.url + address, fields=fields, headers=headers, retries=False)
 
             yield through_proxy
         post.shutdown()
 
 
-@pytest.mark.parametrize(("settings", "is_clean"), [(PRODUCTION, True), ({}, False)])
+@pytest.mark.parametrize(("settings", "is_clean"), [({"KILDESOK_BASE_URL": f"https://{HOST}"}, True), ({}, False)])
 def test_djangos_deployment_check_is_clean_on_https(settings, is_clean):
     command = [*MANAGE, "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(
@@ -62,7 +74,7 @@ def test_djangos_deployment_check_is_clean_on_https(settings, is_clean):
 
 @pytest.mark.parametrize("address", ["/sources/", SEARCH])
 def test_plain_http_is_sent_to_https_but_a_silent_proxy_makes_no_loop(ask, address):
-    assert ask(address, x_forwarded_proto="http").headers["Location"] == f"https://{HOST}{address}"
+    assert ask(address, x_forwarded_proto="http").headers["Location"] == BASE + address
     assert ask(address, x_forwarded_proto="https").status == ask(address).status == 200
 
 
@@ -72,8 +84,9 @@ def test_browsers_are_told_to_keep_to_https(ask):
     assert "Secure" in headers["Set-Cookie"]
 
 
-def test_a_monitor_on_loopback_is_answered(ask):
-    assert ask("/healthz", Host="127.0.0.1").data == b"ok\n"
+def test_a_balancer_is_answered_by_whatever_name_it_asks(ask):
+    for address in ("/livez", "/readyz", "/healthz", f"{SUB_PATH}/healthz"):
+        assert ask(address, Host="10.1.2.3:8000", x_forwarded_proto="http").data == b"ok\n"
 
 
 def test_the_shortcut_does_not_take_a_token_for_the_public(ask):
@@ -99,4 +112,63 @@ def test_a_reset_link_reaches_the_mail_server_with_the_public_address(ask):
     assert ask("/account/reset/", fields, cookie=cookie, origin=f"https://{HOST}", Host="localhost").status == 302
     letter = LETTERS.get(timeout=30)
     assert f"From: kildesok@{HOST}" in letter
-    assert ask(re.search(rf"https://{HOST}(/account/\S+)", letter)[1]).status == 302
+    assert ask(re.search(rf"{BASE}(/account/\S+)", letter)[1]).status == 302
+
+
+@pytest.mark.parametrize("sent", ["", SUB_PATH], ids=["stripped", "passed on"])
+def test_the_sub_path_may_be_stripped_or_not(ask, sent):
+    answer = ask(f"{sent}/api/v1/search?s=Berg")
+    assert answer.json()["results"][0]["url"].startswith(f"{BASE}/sources/bok/1/")
+    assert "X-Frame-Options" not in answer.headers  # Django adds it, so this was the shortcut.
+    assert ask(f"{sent}/sources").headers["Location"] == f"{SUB_PATH}/sources/"
+    assert ask(f"{sent}/static/portal.css").status == ask(sent or "/").status == 200
+    for address in ("/sign-in/", "/language/nb/"):
+        assert f"Path={SUB_PATH};" in ask(sent + address).headers["Set-Cookie"]
+
+
+def test_no_address_leaves_the_sub_path(ask):
+    session = browsing.session_cookie(User.objects.get(username="arkivar"), BASE)["value"]
+    cookie = f"session-{home.digest(BASE.encode())}={session}"
+    starts = """/ /?s=Ole /?s=intet /map/?s=Ole /advanced/?all=Ole /api/v1/search?s=Ole /api/v1/ /sitemap.xml
+        /iiif/collection /iiif/activity /iiif/search/1/source/bok?q=Ole /iiif/search/2/source/bok?q=Ole"""
+    strays, statuses = crawl(lambda address: ask(address, cookie=cookie), BASE, starts.split())
+    assert strays == {}
+    assert {route: found for route, found in statuses.items() if max(found) >= 500} == {}
+    reached = " ".join(route for route, found in statuses.items() if 200 in found)
+    for part in ("cite.ris", "names/<", "<path:parameters>", "/manifest", "review/", "notebook/", "admin/", ".woff2"):
+        assert part in reached
+    assert f"Disallow: {SUB_PATH}/admin/" in ask("/robots.txt").data.decode()
+    assert f"{SUB_PATH}/api/v1/search" in ask("/api/v1/openapi.json").json()["paths"]
+
+
+def test_a_client_over_its_limit_is_told_how_long_to_wait(ask):
+    program, person = (ask(address, x_forwarded_for="198.51.100.7") for address in (SEARCH, "/?s=Ole"))
+    assert program.status == person.status == 429 and 0 < int(program.headers["Retry-After"]) <= 100
+    assert "Too many requests" in program.json()["detail"] and b"<h1>Too many requests" in person.data
+
+
+def test_metrics_count_every_process_and_need_the_token(ask):
+    def scrape():
+        lines = ask("/metrics", authorization=f"Bearer {SCRAPER}").data.decode().splitlines()
+        return {line.split()[0]: float(line.split()[1]) for line in lines if not line.startswith("#")}
+
+    assert ask("/metrics").status == ask("/metrics", authorization="Bearer feil").status == 401
+    searches = 'kildesok_requests_total{route="api_search",status="200"}'
+    before = scrape().get(searches, 0)
+    for _ in range(12):
+        ask(SEARCH, connection="close")  # A new connection may reach another process.
+    failed = Work.objects.create(page_id=1, source_id=1, stage=Work.Stage.ALIGN, version=1, attempts=99)
+    after = scrape()
+    failed.delete()
+    assert after[searches] == before + 12
+    assert after['kildesok_work_set_aside{stage="align"}'] == after['kildesok_service_up{service="opensearch"}'] == 1
+    assert not re.search("kanari|bok|brev", str(after))
+
+
+def test_the_log_is_json_with_no_query(ask):
+    for address in (SEARCH, "/?s=kanarifugl", "/?s=%22kanarifugl&sort=x", "/kanarifugl"):
+        ask(address)
+    text = shared.PORTAL.log.read_text()
+    lines = [json.loads(line) for line in text.splitlines() if not line.startswith("[INFO]")]
+    assert {("api_search", 200), ("other", 404)} <= {(line.get("route"), line.get("status")) for line in lines}
+    assert "kanari" not in text

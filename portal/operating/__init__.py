@@ -1,0 +1,1 @@
+"""What an operator needs of a running portal: rate limits, metrics and logs."""

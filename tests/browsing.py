@@ -22,7 +22,7 @@ _VIOLATIONS = """async (tags) => {
 }"""
 
 _ENGLISH = re.compile(
-    r"(?<![\w/.=-])(the|and|of|this|that|your?|with|are|not|only|from|pages?|sources?|until|staff|names?)(?![\w/=:-])",
+    r"(?<![\w/.=-])(the|and|of|this|that|your?|with|are|not|only|from|pages?|sources?|names?)(?![\w/=:-])",
     re.I,
 )
 

@@ -28,6 +28,7 @@ from search.spellings import learning
 from tests import files
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+_HANDLER = Client().handler  # Each new one would list the static files again.
 
 
 class Run(NamedTuple):
@@ -76,6 +77,7 @@ def ingest(*arguments, status=0):
 
 def reader(kind="public"):
     browser = Client(headers={"host": "127.0.0.1"})
+    browser.handler = _HANDLER
     if kind != "public":
         browser.force_login(User.objects.get_or_create(username=kind, is_staff=kind == "staff")[0])
     return browser

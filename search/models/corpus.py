@@ -80,7 +80,10 @@ class AccessRule(models.Model):
     def __str__(self) -> str:
         who = self.group.name if self.group else self.get_audience_display()
         if self.opens:
-            return gettext("%(who)s only until %(day)s") % {"who": who, "day": date_format(self.opens)}
+            return gettext("%(who)s only until %(day)s") % {
+                "who": who,
+                "day": date_format(self.opens, gettext("j F Y")),
+            }
         return gettext("%(who)s only") % {"who": who}
 
     @property

@@ -142,7 +142,7 @@ def test_the_link_of_a_hit_follows_it_and_opens_on_it(tab, portal):
     tab.wait_for_load_state("networkidle")
     tab.get_by_label("Next hit").click()
     tab.goto(tab.get_by_label("Content State link").input_value())
-    region = tab.locator(".deep rect.hit")
+    region = tab.locator(".deep rect.region")
     expect(region).to_be_in_viewport()
     assert tuple(int(region.get_attribute(side)) for side in ("x", "y", "width", "height")) == HOUGEN
 

@@ -196,7 +196,7 @@ def test_a_content_state_goes_out_and_comes_in(manifest):
     ):
         response = reader().get("/", {"iiif-content": text}, follow=True)
         assert response.wsgi_request.path == "/sources/bok/1/"
-        assert 'data-hit="0" x="100" y="100" width="120" height="80"' in response.text
+        assert 'class="region" x="100" y="100" width="120" height="80"' in response.text
     assert reader().get("/", {"iiif-content": manifest["id"]})["Location"] == "/sources/bok/"
     for text in ("%%%", "{", "aGVsbG8", "http://archive.invalid/iiif/bok/manifest", "æ"):
         assert reader().get("/", {"iiif-content": text}).status_code == 400

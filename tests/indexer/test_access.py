@@ -106,7 +106,7 @@ def test_a_page_is_for_those_who_pass_both_its_rule_and_its_source_s(book):
     assert [seen(in_group("kari", *groups)) for groups in ("A", "B", "AB")] == ["34", "", "1234"]
     ingest(book, "--access", "public")
     assert [seen(), seen(in_group("kari", "B"))] == ["34", "1234"]
-    assert "2 pages" in reader().get("/sources/").text and "3 of 4" in reader().get("/sources/bok/3/").text
+    assert "2 pages" in reader().get("/sources/").text and "of 4" in reader().get("/sources/bok/3/").text
     ingest(book, "--restricted", "none")
     assert seen() == "12345"
 

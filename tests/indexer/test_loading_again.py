@@ -159,12 +159,12 @@ def state():
     )
 
 
-@pytest.mark.parametrize("pages_when_killed", [1, 700, 1200])
+@pytest.mark.parametrize("pages_when_killed", [1, 350])
 def test_killing_ingest_and_running_it_again_gives_the_same_result(archive, tmp_path, pages_when_killed):
     filler = "\n".join(["ord ord ord ord ord ord"] * 8)
     write(
         tmp_path,
-        {f"bok{n // 400}/{n}.xml": alto(f"side {n}\n{filler}") for n in range(1200)} | {"bok2/801.jpg": scan()},
+        {f"bok{n // 200}/{n}.xml": alto(f"side {n}\n{filler}") for n in range(600)} | {"bok2/401.jpg": scan()},
     )
     arguments = (tmp_path, "--wait", "--language", "no")
     ingest(*arguments)

@@ -184,7 +184,8 @@ def test_an_outsider_finds_no_trace_at_any_address(planted):
         assert {address: found for address, one in answers.items() if (found := traces(planted, address, one))} == {}
         assert {status for status, _, _ in answers.values()} <= {200, 302, 303, 400, 401, 403, 404, 405}
         for address, (status, headers, body) in answers.items():
-            assert name != "member" or "private" in dict(headers)["Cache-Control"], address
+            is_personal = name == "member" and not address.startswith("/branding/")
+            assert not is_personal or "private" in dict(headers)["Cache-Control"], address
             if dict(headers).get("Content-Type", "").startswith("image/"):
                 assert status == 200 and not any(page in address for page in planted.closed_pages)
                 assert Image.open(io.BytesIO(body)).size

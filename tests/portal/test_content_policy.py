@@ -66,7 +66,7 @@ def sign_in(tab):
 def test_what_is_slipped_into_a_page_is_refused_and_noticed(tab):
     look_at(tab, "/")
     tab.evaluate("""document.body.insertAdjacentHTML('beforeend', '<b style="color: red" onclick="ran = 1">x</b>')""")
-    tab.locator("b").click()
+    tab.locator("body > b").click()
     tab.wait_for_timeout(300)
     assert sorted(one.split()[0] for one in tab.refused) == ["script-src-attr", "style-src-attr"]
 

@@ -14,7 +14,7 @@ def test_after_five_guesses_even_the_right_password_must_wait_five_minutes():
     browser = visitor()
     assert guess(browser, times=6) == [200] * 5 + [429]
     let_pass(minutes=4)
-    assert "Wait five minutes" in sign_in(browser).text
+    assert "Wait 5 minutes" in sign_in(browser).text
     assert not is_signed_in(browser)
     let_pass(minutes=1)
     sign_in(browser)

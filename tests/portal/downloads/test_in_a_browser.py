@@ -15,6 +15,7 @@ def saved(tab, control):
 def test_a_page_and_a_list_come_at_once(archive, tmp_path, open_tab):
     load(tmp_path / "bok", ["Ole en", "Ole to"])
     tab = open_tab("/sources/bok/2/", viewport=PHONE)
+    tab.get_by_role("button", name="Tools").click()
     tab.get_by_role("link", name="Download", exact=True).click()
     button = tab.get_by_role("button", name="Download")
     [text] = sheet_texts(saved(tab, button))

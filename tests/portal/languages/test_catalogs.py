@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[3]
 PACKAGES = ("search", "iiif", "indexer", "portal")
 LANGUAGES = ("nb", "da", "sv")
 _NOT_TEXT = re.compile(
-    r"""{% blocktranslate.*?{% endblocktranslate %}|{%.*?%}|{{.*?}}|{\#.*?\#}|<code>.*?</code>|&\w+;
+    r"""{%\ blocktranslate.*?{%\ endblocktranslate\ %}|{%.*?%}|{{.*?}}|{\#.*?\#}|<code>.*?</code>|&\w+;
     |<(\w+)[^>]*translate="no".*?</\1>""",
     re.S | re.X,
 )

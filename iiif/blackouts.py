@@ -2,13 +2,12 @@
 
 import math
 
-import msgspec
-
 from iiif.tiles import Pixels, Size
+from search.formats import Format
 from search.transcript import Box
 
-pack = msgspec.msgpack.encode
-unpack = msgspec.msgpack.Decoder(list[Box]).decode
+FORMAT = Format("page's blackouts", 1, list[Box])
+pack, unpack = FORMAT.pack, FORMAT.unpack
 
 Patch = tuple[slice, slice]
 """Rows and columns of an image."""

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from search.formats import NewerFormat
 from search.transcript import CornerType, Transcript, Transform
 
 FORMAT = 1
+"""Of a page, its details and its outline. It stands first in their arrays, and so is their second byte."""
 LONG_PAGE = 500  # words; below this, asking for a part costs more than reading the whole
 _PASSAGE = 48  # words
 _CONTEXT = 24  # words that are read on each side of a hit
@@ -47,6 +49,7 @@ class Range(NamedTuple):
 
 
 class Outline(msgspec.Struct, array_like=True):
+    format: int
     frame: _Frame
     words: list[int]
     """The number of each passage's first word."""
@@ -66,7 +69,7 @@ class Outline(msgspec.Struct, array_like=True):
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(_Packed).decode
 _decode_passages = msgspec.msgpack.Decoder(list[_Passage]).decode
-unpack_outline = msgspec.msgpack.Decoder(Outline).decode
+_decode_outline = msgspec.msgpack.Decoder(Outline).decode
 _NO_DETAILS = msgspec.Raw()
 
 
@@ -94,12 +97,20 @@ def pack(text: Transcript) -> tuple[bytes, bytes | None]:
     if not is_long:
         return packed, None
     offsets = list(accumulate(map(len, passages), initial=len(packed) - len(joined)))
-    return packed, _encode(Outline(frame, [starts[line] for line in cuts[:-1]], offsets))
+    return packed, _encode(Outline(FORMAT, frame, [starts[line] for line in cuts[:-1]], offsets))
 
 
 def unpack(packed: bytes | memoryview) -> Transcript:
+    if packed[1] > FORMAT:
+        raise NewerFormat("page", packed[1], FORMAT)
     page = _decode(packed)
     return _joined(page.frame, _decode_passages(page.passages) or [([], b"", bytes(4), b"", b"")], page.details)
+
+
+def unpack_outline(packed: bytes) -> Outline:
+    if packed[1] > FORMAT:
+        raise NewerFormat("page", packed[1], FORMAT)
+    return _decode_outline(packed)
 
 
 def _array_of(count: int) -> bytes:

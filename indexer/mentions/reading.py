@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container
 
-import msgspec
 from django.db import transaction
 from xxhash import xxh3_64_intdigest
 
@@ -13,9 +12,11 @@ from indexer.analysis.running import Running
 from indexer.locking import lock_sources
 from indexer.mentions.asking import relink
 from indexer.models import Analysis
+from search.formats import Format
 from search.models import Page, Text
 
-unpack = msgspec.msgpack.Decoder(list[Entity]).decode
+FORMAT = Format("analysis", 1, list[Entity])
+unpack = FORMAT.unpack
 
 
 def digest(running: Running) -> int:
@@ -41,7 +42,7 @@ def _recognised(texts: list[Text]) -> list[Analysis]:
     for (language, year), pages in batches.items():
         found = recognising.recognise([running.text for running in pages.values()], language, year)
         analyses += [
-            Analysis(page_id=page_id, text_digest=digest(running), entities=msgspec.msgpack.encode(entities))
+            Analysis(page_id=page_id, text_digest=digest(running), entities=FORMAT.pack(entities))
             for (page_id, running), entities in zip(pages.items(), found, strict=True)
         ]
     return analyses

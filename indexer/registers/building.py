@@ -11,9 +11,11 @@ from indexer.locking import lock_sources
 from indexer.registers import pages
 from indexer.registers.pages import Handover, Sheet
 from search import database
+from search.formats import Format
 from search.models import Page, RegisterRow, Source, TableLayout, TablePage
 from search.registers import asking, entries
 
+FORMAT = Format("register's handover", 1, Handover)
 _PAGES_A_TURN = 50  # The source is locked meanwhile, and a mask must not have to wait long.
 _PAGES = """
     SELECT p.id, concat_ws(' ', p.id, p.rule_id, p.rank, p.period, p.width, coalesce(t.edition, 0)),
@@ -42,7 +44,7 @@ def sheet_of(page_id: int | None, layout: TableLayout) -> Sheet | None:
 
 def handover_from(page_id: int | None) -> Handover:
     stored = TablePage.objects.filter(page=page_id or -1).values_list("carry", flat=True).first()
-    return msgspec.msgpack.decode(stored, type=Handover) if stored else Handover()
+    return FORMAT.unpack(stored) if stored else Handover()
 
 
 def _turn(source: Source, layout: TableLayout) -> bool:
@@ -72,7 +74,7 @@ def _rebuild(page_id: int, previous: int | None, following: int | None, layout: 
     RegisterRow.objects.bulk_create((entries.as_row(entry, sheet.page) for entry in reading.entries), batch_size=500)
     said = sheet.said
     said.fit, said.row_count, said.stamp = reading.fit, len(reading.entries), stamp
-    said.carry = msgspec.msgpack.encode(reading.handover)
+    said.carry = FORMAT.pack(reading.handover)
     said.carry_stamp = xxh3_64_hexdigest(said.carry)
     said.save()
     if reading.handover.right_half and following:

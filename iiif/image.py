@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from PIL import Image, ImageOps
 from xxhash import xxh3_64_hexdigest
 
-from iiif import addresses, blackouts, image_request, pyramid, storage, tiles
+from iiif import addresses, blackouts, image_request, pyramid, tiles
 from iiif.image_request import ImageRequest
 from search import database
 from search.gate import PASSED_RULES, Reader
-from search.models import SERVES_ITS_SCAN, Page
+from search.models import SERVES_ITS_SCAN
 
 _SCAN = f"""
     SELECT width, height, pyramid, blackouts FROM search_page
@@ -66,9 +66,10 @@ def information(scan: Scan, version: int) -> dict[str, Any]:
 
 
 def answer(scan: Scan, wanted: ImageRequest, known_tags: str) -> Answer:
-    name = scan.pyramid
-    if not name or not storage.exists(name):
-        name = pyramid.ensure(Page.objects.get(id=scan.page_id), recheck=bool(name))
+    return pyramid.reading(scan.page_id, scan.pyramid, lambda name: _answer(name, scan, wanted, known_tags))
+
+
+def _answer(name: str, scan: Scan, wanted: ImageRequest, known_tags: str) -> Answer:
     tag = f'"{name.rpartition("/")[2]}{xxh3_64_hexdigest(scan.blackouts) if scan.blackouts else ""}"'
     headers = {"ETag": tag, "Content-Type": f"image/{wanted.format.lower()}"}
     return Answer(headers, None if tag in known_tags else _encode(name, wanted, scan.blackouts))

@@ -1,16 +1,30 @@
 """Makes and discards pyramids: a page's scan at every scale, as `iiif.tiles` reads it."""
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TypeVar
 
 import xxhash
 from django.db import transaction
 
-from iiif import borrowing, storage, tiles
+from iiif import borrowing, clearing, storage, tiles
 from iiif.borrowing import ScanUnavailable
 from search import changes, database
 from search.models import Page
+
+_Read = TypeVar("_Read")
+
+
+def reading(page_id: int, name: str, read: Callable[[str], _Read]) -> _Read:
+    """Reads the page's pyramid, which is made first if it has no name or is missing."""
+    if name:
+        try:
+            return read(name)
+        except FileNotFoundError:
+            pass
+    return read(ensure(Page.objects.get(id=page_id), recheck=bool(name)))
 
 
 def ensure(page: Page, *, recheck: bool = False) -> str:
@@ -21,7 +35,7 @@ def ensure(page: Page, *, recheck: bool = False) -> str:
         page.refresh_from_db()
         if page.pyramid and not recheck:
             return page.pyramid
-        name = _copy_remote(page) if page.remote_scan and not page.scan_origin else _convert_original(page)
+        name = make(page)
         # If the page was loaded again meanwhile, that has asked for a pyramid of its own.
         with transaction.atomic():
             if page.pyramid not in ("", name):  # The original has changed where its ends did not tell.
@@ -30,9 +44,14 @@ def ensure(page: Page, *, recheck: bool = False) -> str:
                 id=page.id, scan_stamp=page.scan_stamp, scan_digest=page.scan_digest
             ).update(pyramid=name)
         if is_current:
-            storage.clear(storage.folder_of(page.id), keep=name)
+            clearing.clear(page.id, keep=name)
         page.pyramid = name
         return name
+
+
+def make(page: Page) -> str:
+    """Stores a pyramid of its scan, and leaves its row as it is. Call it with the page's pyramid locked."""
+    return _copy_remote(page) if page.remote_scan and not page.scan_origin else _convert_original(page)
 
 
 def _convert_original(page: Page) -> str:
@@ -42,17 +61,19 @@ def _convert_original(page: Page) -> str:
     try:
         with original.open("rb") as file:
             name = f"{storage.folder_of(page.id)}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"
-        if not storage.exists(name):
+        if not storage.scans().exists(name):
             if originals.describe(original)[:2] != (page.width, page.height):
                 raise originals.ImageError("it has changed since it was loaded; load it again")
             _write(original, name)
+    except storage.StoreUnavailable:
+        raise
     except (OSError, originals.ImageError) as error:
         raise ScanUnavailable(f"{original}: {getattr(error, 'strerror', None) or error}") from error
     return name
 
 
 def _copy_remote(page: Page) -> str:
-    if not storage.exists(name := f"{storage.folder_of(page.id)}/{page.scan_digest:x}.tif"):
+    if not storage.scans().exists(name := f"{storage.folder_of(page.id)}/{page.scan_digest:x}.tif"):
         with NamedTemporaryFile() as copy:
             borrowing.scan(page, (page.width, page.height), "RGB").save(copy.name, "TIFF")
             _write(Path(copy.name), name)
@@ -62,7 +83,7 @@ def _copy_remote(page: Page) -> str:
 def _write(original: Path, name: str) -> None:
     from iiif import originals
 
-    with storage.writing(name) as draft:
+    with storage.scans().writing(name) as draft:
         originals.write_pyramid(original, draft, tile=tiles.TILE, quality=tiles.QUALITY)
         with draft.open("r+b") as written:
             tiles.append_edges(written)
@@ -71,4 +92,4 @@ def _write(original: Path, name: str) -> None:
 def discard(page_id: int) -> None:
     with database.locked(database.Lock.PYRAMID, page_id):
         Page.objects.filter(id=page_id).update(pyramid="")
-        storage.clear(storage.folder_of(page_id))
+        clearing.clear(page_id)

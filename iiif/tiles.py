@@ -1,9 +1,11 @@
 """Reads a pyramid: a tiled TIFF, of which a request reads only the tiles that it needs.
 
 A TIFF pads its edge tiles to full size, but viewers ask for them cropped. So cropped copies follow the TIFF in the same
-file, where other readers do not look, and every tile can be sent as it lies.
+file, where other readers do not look, and every tile can be sent as it lies. The file ends with a list
+of those, and its format.
 """
 
+import io
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -16,13 +18,16 @@ from numpy.typing import NDArray
 from PIL import TiffImagePlugin
 
 from iiif import storage
+from search.formats import NewerFormat
 from search.transcript import Box
 
+FORMAT = 1
 TILE = 512
 QUALITY = 85  # From 90, libvips stores RGB, and a tile is no longer a plain JPEG.
 _FRAME = b"\xff\xc0"
 _BLOCK = 16
-_COUNT_BYTES = 4
+_END_BYTES = 4  # One for the format, counted from zero, and three for the length of the list of edges.
+_DIRECTORY_BUFFER = 2**15
 
 Size = tuple[int, int]
 Pixels = NDArray[np.uint8]
@@ -50,19 +55,19 @@ def stored(name: str, region: Box, size: Size) -> bytes | None:
     """The JPEG as it lies in the pyramid, if the request is for exactly one tile."""
     levels, edges = _directory(name)
     if (region, size) in edges:
-        return storage.read(name, *edges[region, size])
+        return storage.scans().read(name, *edges[region, size])
     x, y, width, height = region
     scale = width // TILE
     if size != (TILE, TILE) or width != height or width % TILE or x % width or y % width or scale & (scale - 1):
         return None
     if scale.bit_length() > len(levels):
         return None
-    with storage.open_for_reading(name) as file:
+    with storage.scans().open(name) as file:
         return _read_tile(file, levels[scale.bit_length() - 1], x // width, y // width)
 
 
 def render(name: str, region: Box, size: Size) -> Pixels:
-    with storage.open_for_reading(name) as file:
+    with storage.scans().open(name) as file:
         return _render(file, _directory(name)[0], region, size)
 
 
@@ -79,7 +84,8 @@ def append_edges(file: BinaryIO) -> None:
         tile = as_jpeg(_render(file, levels, region, size))
         edges.append((region, size, file.seek(0, 2), file.write(tile)))
     file.seek(0, 2)
-    file.write(file.write(msgspec.msgpack.encode(edges)).to_bytes(_COUNT_BYTES))
+    length = file.write(msgspec.msgpack.encode(edges))
+    file.write(bytes([FORMAT - 1]) + length.to_bytes(_END_BYTES - 1))
 
 
 def _edge_requests(width: int, height: int) -> Iterator[tuple[Box, Size]]:
@@ -92,7 +98,7 @@ def _edge_requests(width: int, height: int) -> Iterator[tuple[Box, Size]]:
                     yield (x, y, w, h), (math.ceil(w / factor), math.ceil(h / factor))
 
 
-def _render(file: BinaryIO, levels: list[_Level], region: Box, size: Size) -> Pixels:
+def _render(file: BinaryIO | io.RawIOBase, levels: list[_Level], region: Box, size: Size) -> Pixels:
     """The region, scaled to `size` from the smallest level that has the detail."""
     x, y, width, height = region
     # A size may have been rounded up by a pixel, which must not halve the detail of a region only a few pixels across.
@@ -135,7 +141,7 @@ def _decode(tile: bytes, rows: int, is_grey: bool) -> Pixels:
     return pixels
 
 
-def _read_tile(file: BinaryIO, level: _Level, column: int, row: int) -> bytes:
+def _read_tile(file: BinaryIO | io.RawIOBase, level: _Level, column: int, row: int) -> bytes:
     number = row * math.ceil(level.width / TILE) + column
     file.seek(level.offsets[number] + 2)
     # The tiles share their tables, which are kept as a JPEG of their own: join the two at their markers.
@@ -145,10 +151,12 @@ def _read_tile(file: BinaryIO, level: _Level, column: int, row: int) -> bytes:
 @lru_cache(maxsize=1024)
 def _directory(name: str) -> tuple[list[_Level], _Edges]:
     """A name includes the original's digest, so what it holds never changes."""
-    with storage.open_for_reading(name) as file:
-        file.seek(-_COUNT_BYTES, 2)
-        length = int.from_bytes(file.read(_COUNT_BYTES))
-        file.seek(-_COUNT_BYTES - length, 2)
+    with io.BufferedReader(storage.scans().open(name), _DIRECTORY_BUFFER) as file:
+        file.seek(-_END_BYTES, 2)
+        version, length = file.read(1)[0] + 1, int.from_bytes(file.read(_END_BYTES - 1))
+        if version > FORMAT:
+            raise NewerFormat("pyramid", version, FORMAT)
+        file.seek(-_END_BYTES - length, 2)
         edges = msgspec.msgpack.decode(file.read(length), type=list[tuple[Box, Size, int, int]])
         return _levels(file), {(region, size): (offset, count) for region, size, offset, count in edges}
 

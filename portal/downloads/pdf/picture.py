@@ -3,7 +3,7 @@
 import io
 from statistics import median
 
-from iiif import blackouts, borrowing, image, pyramid, storage, tiles
+from iiif import blackouts, borrowing, image, pyramid, tiles
 from portal.downloads.pdf.paper import Picture
 from search.models import Page, serves_its_scan
 from search.transcript import Transcript
@@ -18,11 +18,9 @@ def of(page: Page, transcript: Transcript) -> Picture:
     size, whole = _size(page, transcript), (0, 0, page.width, page.height)
     if serves_its_scan(page):
         # Making a pyramid reads the row again, and the masks must stay those that passed the gate with the text.
-        name = page.pyramid
-        if not name or not storage.exists(name):
-            name = pyramid.ensure(Page.objects.get(id=page.id), recheck=bool(name))
+        pixels = pyramid.reading(page.id, page.pyramid, lambda name: tiles.render(name, whole, size))
         patches = blackouts.patches(bytes(page.blackouts or b""), whole, size)
-        scan = image.as_image(blackouts.painted(tiles.render(name, whole, size), patches))
+        scan = image.as_image(blackouts.painted(pixels, patches))
     else:
         scan = borrowing.scan(page, size, "RGB")
     encoded = io.BytesIO()

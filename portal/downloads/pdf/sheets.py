@@ -7,6 +7,7 @@ from textwrap import shorten
 from django.utils.translation import gettext as _
 
 from iiif.borrowing import ScanUnavailable
+from iiif.storage import StoreUnavailable
 from iiif.text.files import KINDS
 from portal.citing import references
 from portal.citing.spots import Spot
@@ -30,6 +31,8 @@ def of(page: Page) -> tuple[list[Sheet], bool]:
         return list(_typeset(page, _("There is no scan of this page, only its transcription."))), False
     try:
         scan = picture.of(page, transcript)
+    except StoreUnavailable:
+        raise  # The download waits for it.
     except (ScanUnavailable, OSError) as error:
         logger.warning("No scan for a PDF: %s", error)
         return list(_typeset(page, _("The scan of this page could not be read. This is its transcription."))), True

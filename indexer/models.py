@@ -14,6 +14,13 @@ class Receipt(models.Model):
     sources = models.ManyToManyField(Source, related_name="receipts")
 
 
+class UnfinishedLoad(models.Model):
+    """A source as it was before a load that has not ended. What that load must do last depends on it."""
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="unfinished_load")
+    pages = models.JSONField(help_text="The id, stem, text digest and scan digest of each.")
+
+
 def _upload_path(upload: "Upload", name: str) -> str:
     """A folder to itself: whatever lies beside a transcription is taken to belong to it."""
     return f"{secrets.token_hex(8)}/{name}"

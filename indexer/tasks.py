@@ -2,14 +2,16 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from celery import shared_task
-from django.db import InterfaceError, OperationalError
-from opensearchpy import OpenSearchException
+from kombu.exceptions import KombuError
 
 from indexer.finding import archives
 from indexer.loading import uploads
-from indexer.work import opening, stages
+from indexer.work import opening, outages, stages
+from search.models import Work
 
 logger = logging.getLogger(__name__)
 _TURN_SECONDS = 20
@@ -17,19 +19,39 @@ _TURN_SECONDS = 20
 
 @shared_task
 def drain() -> None:
-    try:
-        _drain()
-    except (OpenSearchException, OperationalError, InterfaceError) as error:
-        logger.warning("A service is away, so the work waits: %s", error)
-
-
-def _drain() -> None:
-    opening.open_what_is_due()
-    if not uploads.load_next() and not stages.do_some():
-        archives.tidy()
+    with _waiting_out_outages():
+        opening.open_what_is_due()
+    has_loaded, possible = False, list(Work.Stage)
+    with _waiting_out_outages():
+        has_loaded = uploads.load_next()
+    if not has_loaded and not _do_some(possible):
+        with _waiting_out_outages():
+            archives.tidy()
         return
     # There is work, so wake one more worker, on whichever machine; it does the same, until all are busy.
-    drain.delay()
+    with suppress(KombuError):
+        drain.apply_async(retry=False)
     deadline = time.monotonic() + _TURN_SECONDS
-    while time.monotonic() < deadline and stages.do_some():
+    while time.monotonic() < deadline and _do_some(possible):
         pass
+
+
+def _do_some(possible: list[Work.Stage]) -> bool:
+    """A stage that meets an outage is struck off for this turn, and the others go on."""
+    for stage in list(possible):
+        with _waiting_out_outages():
+            if stages.do_some(stage):
+                return True
+            continue
+        possible.remove(stage)
+    return False
+
+
+@contextmanager
+def _waiting_out_outages() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not (cause := outages.cause(error)):
+            raise
+        logger.warning("Work waits. %s", cause)

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import closing
 
 import django
 from django.core.management import ManagementUtility, call_command, get_commands, load_command_class
@@ -27,9 +28,9 @@ def main() -> None:
 
 
 def _run(argv: list[str]) -> None:
-    from django.db import OperationalError, connection
-    from opensearchpy import OpenSearchException
+    from django.db import connection
 
+    from indexer.work import outages
     from portal.services import shared
 
     name = argv[1] if len(argv) > 1 else "help"
@@ -45,17 +46,17 @@ def _run(argv: list[str]) -> None:
     options = command.create_parser("kildesok", name).parse_args(argv[2:])
     if check := getattr(command, "check_call", None):
         check(options)
-    with shared.running():
-        try:
-            if name != "makemigrations":
-                prepare(needs_index=name != "status")
+    is_status = name == "status"  # It must work when little else does.
+    try:
+        with shared.running(insists=not is_status), closing(connection):
+            if name != "makemigrations" and (not is_status or shared.POSTGRESQL.is_ready()):
+                prepare(needs_index=name not in ("status", "serve"))
             ManagementUtility(argv).execute()
-        except OperationalError as error:
-            raise SetupError(f"PostgreSQL does not answer: {error}\nNothing is lost; run the command again.") from error
-        except OpenSearchException as error:
-            raise SetupError(f"OpenSearch does not answer: {error}\nNothing is lost; run the command again.") from error
-        finally:
-            connection.close()
+    except Exception as error:
+        if isinstance(error, SetupError) or not (cause := outages.cause(error)):
+            raise
+        advice = "make room and run" if outages.is_for_lack_of_room(error) else "run"
+        raise SetupError(f"{cause}\nNothing is lost; {advice} the command again.") from error
 
 
 def prepare(*, needs_index: bool = True) -> None:
@@ -69,6 +70,10 @@ def prepare(*, needs_index: bool = True) -> None:
     with database.locked(database.Lock.MIGRATIONS):
         catalogs.compile_changed()
         executor = MigrationExecutor(connection)
+        if newer := sorted(set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes)):
+            raise SetupError(
+                f"A newer Kildesøk has written this database (migration {'.'.join(newer[0])}). Upgrade this one."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
     if needs_index:

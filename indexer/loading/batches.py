@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from typing import TypeVar
 
 from indexer.finding.plan import Slot
@@ -15,8 +16,9 @@ _LEAST_BYTES_FOR_POOL = 1_000_000  # Below this, handing the files over costs mo
 
 
 def in_batches(
-    pool: Pool, function: Callable[[list[Job]], Result], jobs: list[Job]
-) -> Iterator[tuple[list[Job], Result]]:
+    pool: Pool, function: Callable[[list[Job]], list[Result]], jobs: list[Job], fatal: Callable[[Slot], Result]
+) -> Iterator[tuple[list[Job], list[Result]]]:
+    """`fatal` gives the result for a slot that crashes or hangs the process that reads it."""
     sizes = [_size(slot) for slot, _ in jobs]
     limit = min(max(sum(sizes) / CORES, _LEAST_BYTES_FOR_POOL), _BATCH_BYTES)
     batches: list[list[Job]] = []
@@ -27,7 +29,17 @@ def in_batches(
             filled = 0
         batches[-1].append(job)
         filled += size
-    return zip(batches, (pool.map if len(batches) > 1 else map)(function, batches), strict=True)
+    rescue = partial(_one_by_one, function, fatal)
+    results = pool.map(function, batches, rescue) if len(batches) > 1 else map(function, batches)
+    return zip(batches, results, strict=True)
+
+
+def _one_by_one(
+    function: Callable[[list[Job]], list[Result]], fatal: Callable[[Slot], Result], batch: list[Job]
+) -> list[Result]:
+    """The batch's process died. If one of its files was the cause, that dies again, now alone."""
+    with closing(Pool(size=1)) as pool:
+        return [next(pool.map(function, [[job]], lambda lost: [fatal(lost[0][0])]))[0] for job in batch]
 
 
 def _size(slot: Slot) -> int:

@@ -1,4 +1,4 @@
-"""Spreads work over the machine's cores, in order and with bounded memory."""
+"""Spreads work over the machine's cores, in order and with bounded memory. A process that dies is replaced."""
 
 import gc
 import multiprocessing
@@ -7,9 +7,16 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
+
+import django
+from django.conf import settings
+
+from indexer import watchdog
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -19,24 +26,31 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _MALLOC = ("mxfast=0", "tcache_count=0", "trim_threshold=67108864", "mmap_threshold=33554432")
 
 
+def can_have_children() -> bool:
+    """A Celery worker's process cannot."""
+    return not multiprocessing.current_process().daemon
+
+
 class Pool:
-    def __init__(self) -> None:
+    def __init__(self, seconds: float | None = None, size: int = CORES, *, needs_django: bool = False) -> None:
+        """A job that takes more than `seconds` ends its process."""
+        self._seconds, self._size, self._needs_django = seconds or settings.PAGE_SECONDS, size, needs_django
         self._executor: ProcessPoolExecutor | None = None
 
-    def map(self, function: Callable[[Job], Result], jobs: list[Job]) -> Iterator[Result]:
-        """The first jobs start at once, before any result is asked for."""
-        if multiprocessing.current_process().daemon:  # A Celery worker's process may have no children.
+    def map(
+        self, function: Callable[[Job], Result], jobs: list[Job], rescue: Callable[[Job], Result] | None = None
+    ) -> Iterator[Result]:
+        """The first jobs start at once. When a process dies, the jobs under way are done here, or by `rescue`."""
+        if not can_have_children():
             return map(function, jobs)
-        if self._executor is None:
-            os.environ.setdefault("GLIBC_TUNABLES", ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC))
-            context = multiprocessing.get_context("spawn")
-            self._executor = ProcessPoolExecutor(CORES, context, initializer=_follow_parent)
-        submitted = (self._executor.submit(function, job) for job in jobs)
-        running = deque(islice(submitted, 2 * CORES))
+        submitted = ((job, self._submit(function, job)) for job in jobs)
+        running = deque(islice(submitted, 2 * self._size))
 
         def results() -> Iterator[Result]:
             while running:
-                result = running.popleft().result()
+                job, future = running.popleft()
+                is_lost = isinstance(future.exception(), BrokenProcessPool)
+                result = (rescue or function)(job) if is_lost else future.result()
                 running.extend(islice(submitted, 1))
                 yield result
 
@@ -46,8 +60,22 @@ class Pool:
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
 
+    def _submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
+        with suppress(BrokenProcessPool):
+            if self._executor:
+                return self._executor.submit(_watched, self._seconds, function, job)
+        os.environ.setdefault("GLIBC_TUNABLES", ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC))
+        context = multiprocessing.get_context("spawn")
+        self._executor = ProcessPoolExecutor(self._size, context, initializer=_begin, initargs=(self._needs_django,))
+        return self._executor.submit(_watched, self._seconds, function, job)
 
-def _follow_parent() -> None:
+
+def _watched(seconds: float, function: Callable[[Job], Result], job: Job) -> Result:
+    with watchdog.within(seconds):
+        return function(job)
+
+
+def _begin(needs_django: bool) -> None:
     """Ctrl-C is the parent's to handle, and if the parent is killed, this process must not linger."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)  # A page makes many objects, but no cycles.
@@ -58,3 +86,5 @@ def _follow_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=wait, daemon=True).start()
+    if needs_django:
+        django.setup()

@@ -83,6 +83,17 @@ def prepare_all(jobs: list[tuple[Slot, dict[str, Known]]]) -> list[Preparation]:
 
 def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Preparation:
     """`stored` has the page that each of this slot's stems is. Without `serves`, only the digests are made."""
+    try:
+        return _prepare(slot, stored, serves)
+    except Exception as error:  # noqa: BLE001 - a fault of ours on one file must not hold up the rest
+        return refused(slot, f"reading it failed ({type(error).__name__}: {error})")
+
+
+def refused(slot: Slot, cause: str = "it crashes or hangs the process that reads it") -> Preparation:
+    return Preparation(refusals=[(path, cause) for path in slot.files or [slot.stem]])
+
+
+def _prepare(slot: Slot, stored: dict[str, Known], serves: bool) -> Preparation:
     done = Preparation()
     contents = {}
     for path in slot.files:

@@ -11,13 +11,13 @@ from indexer.correcting import reloading
 from indexer.describing import applying, fields, language, terms
 from indexer.finding import names
 from indexer.finding.plan import Bundle, Part
-from indexer.loading import matching, storing
+from indexer.loading import matching, resuming, storing
 from indexer.loading.batches import in_batches
 from indexer.loading.feed import Feed
 from indexer.loading.identity import Recognition
 from indexer.loading.matching import Job
 from indexer.loading.pool import Pool
-from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all
+from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all, refused
 from indexer.locking import lock_sources
 from indexer.mentions.asking import relink
 from indexer.models import Receipt
@@ -41,7 +41,7 @@ class Loader:
         """Starts reading a source that seems new, so that the cores are busy while the one before it is stored."""
         if Source.objects.filter(Q(location=bundle.location) | Q(folder=bundle.name)).exists():
             return None
-        return in_batches(self.pool, prepare_all, matching.by_stem(bundle.slots, []))
+        return in_batches(self.pool, prepare_all, matching.by_stem(bundle.slots, []), refused)
 
     def load(self, bundle: Bundle, ahead: Reading | None = None) -> Source | None:
         recognition = Recognition(bundle)
@@ -107,6 +107,7 @@ class _SourceLoad:
     def __init__(self, loader: Loader, bundle: Bundle, source: Source) -> None:
         self.loader, self.bundle, self.source = loader, bundle, source
         self.known = storing.known_pages(source)
+        self.former = resuming.begin(source, self.known)
         self.outcome = Outcome(source.slug, is_new=not self.known)
         self.prefix = f"{bundle.name.lower()}/"
         self.order: dict[int, str] = {}
@@ -117,8 +118,9 @@ class _SourceLoad:
         self._describe()
         for remark, name in self.bundle.notes:
             outcome.note(remark, name)
-        reading = ahead if ahead and not self.known else in_batches(self.loader.pool, prepare_all, self._jobs())
-        for batch, preparations in reading:
+        if self.known or not ahead:
+            ahead = in_batches(self.loader.pool, prepare_all, self._jobs(), refused)
+        for batch, preparations in ahead:
             self._store(batch, preparations)
             self.loader.report.advance(sum(len(slot.files) for slot, _ in batch))
         self._put_in_order()
@@ -182,7 +184,8 @@ class _SourceLoad:
         jobs = matching.by_stem(slots, self.known)
         if not self.known:
             return jobs
-        delivered = (own for _, found in in_batches(self.loader.pool, matching.digests, jobs) for own in found)
+        read = in_batches(self.loader.pool, matching.digests, jobs, lambda _: dict[str, int]())
+        delivered = (own for _, found in read for own in found)
         return matching.by_content(jobs, delivered, self.known)
 
     def _store(self, jobs: list[Job], preparations: list[Preparation]) -> None:
@@ -227,8 +230,9 @@ class _SourceLoad:
         self.source.refresh_from_db()
         absent = {page.id: page.stem for page in self.known if page.id not in self.order}
         ids = list(self.order)
+        new = (self.order.keys() | absent.keys()) - self.former.keys()
         closed_as = None
-        if self._may_have_lost_a_closed_page():
+        if new and self._may_have_lost_a_closed_page():
             closed_as = terms.Terms("staff")
             self.outcome.note(
                 "Its new pages are for staff, as one of them may be a closed page. Free them in the admin"
@@ -238,14 +242,14 @@ class _SourceLoad:
         elif absent:
             for stem in absent.values():
                 self.outcome.note("Kept, though no longer among the files (--prune removes them)", stem)
-            ids = self._among_the_absent(absent)
+            ids = self._among_the_absent(absent) if new else [page.id for page in self.known]
         is_divided_anew = False
         if self.bundle.parts or self.bundle.origin:  # Files that come without their METS leave its structure be.
             structure = _structure(self.bundle.parts, {stem: id_ for id_, stem in self.order.items()})
             is_divided_anew = bool(
                 Source.objects.filter(id=self.source.id).exclude(structure=structure).update(structure=structure)
             )
-        has_returned = bool(self.known) and reloading.bring_back(self.source, set(ids) - {one.id for one in self.known})
+        has_returned = bool(self.known) and reloading.bring_back(self.source, new.intersection(ids))
         has_moved = bool(self.known and storing.renumber(ids))
         if (
             access.settle(self.source, self._ranges(), closed_as)
@@ -256,27 +260,26 @@ class _SourceLoad:
         ):
             relink(self.source.id)
             changes.record(self.source)
+        resuming.end(self.source)
 
     def _may_have_lost_a_closed_page(self) -> bool:
         """A page that has both another name and another text, and no scan to be known by, comes as a new one."""
-        if not self.outcome.added or self._ranges() != self.source.restricted:
+        if self._ranges() != self.source.restricted:
             return False
-        has_renamed = any(self.order.get(page.id, page.stem) != page.stem for page in self.known)
+        has_renamed = any(self.order.get(page.id, page.stem) != page.stem for page in self.former.values())
         closed = self.source.pages.filter(own_rule__isnull=False)
         now = {id_: digests for id_, *digests in closed.values_list("id", "text_digest", "scan_digest")}
 
-        def is_lost(page: Known) -> bool:
+        def is_lost(page: resuming.Former) -> bool:
             if page.id not in self.order:
                 return has_renamed or self.loader.prunes
             text, scan = now[page.id]
-            return has_renamed and text != page.text_digest and not (page.scan and page.scan.digest == scan)
+            return has_renamed and text != page.text_digest and (scan is None or scan != page.scan_digest)
 
-        return any(is_lost(page) for page in self.known if page.id in now)
+        return any(is_lost(page) for page in self.former.values() if page.id in now)
 
     def _among_the_absent(self, absent: dict[int, str]) -> list[int]:
-        """Some pages only were delivered: the stored order stands, or new pages fall in by number or name."""
-        if not self.outcome.added:
-            return [page.id for page in self.known]
+        """Some pages only were delivered: new pages fall in by number or name."""
         stems = absent | self.order
         numbers = dict(self.source.pages.values_list("id", "original_number"))
         is_numbered = None not in numbers.values()

@@ -2,19 +2,18 @@
 
 import logging
 import os
-import shutil
 import time
 
-from django.db import InterfaceError, OperationalError
 from django.db.models import F
-from opensearchpy import OpenSearchException
 
+from indexer import uploaded
 from indexer.describing.sheet import Sheet
 from indexer.limits import Refusal
 from indexer.loading.gathering import Options
 from indexer.loading.run import Ingest
 from indexer.models import Upload
 from indexer.report import Report
+from indexer.work import outages
 from search import database
 from search.models import Source
 
@@ -55,27 +54,27 @@ def load_next() -> bool:
 
 def _load(upload: Upload) -> None:
     report = _StoredReport(upload)
-    folders = [os.path.dirname(file.path) for file in (upload.file, upload.sheet) if file]
-    report.lasting_origins = {f"{folder}/": "" for folder in folders}
+    names = upload.file.name or "", upload.sheet.name or ""
     report.save(state=Upload.State.LOADING, attempts=F("attempts") + 1)
     state = Upload.State.FAILED
     try:
         if upload.attempts >= _MOST_ATTEMPTS:
             raise Refusal("the worker stopped each time that it tried")
-        ingest = Ingest(Options(upload.flags, sheet=Sheet(upload.sheet.path) if upload.sheet else None), report)
-        ingest.run([upload.file.path])
+        with uploaded.local_path(names[0]) as file, uploaded.local_path(names[1]) as sheet:
+            report.lasting_origins = {f"{os.path.dirname(path)}/": "" for path in (file, sheet) if path}
+            ingest = Ingest(Options(upload.flags, sheet=Sheet(sheet) if sheet else None), report)
+            ingest.run([file])
         upload.sources.set(Source.objects.filter(id__in=ingest.source_ids))
         report.lines.append(f"Loaded {report.summary}")
         state = Upload.State.REFUSED if report.refusals else Upload.State.DONE
-    except (OpenSearchException, OperationalError, InterfaceError):
-        report.save(state=Upload.State.WAITING, attempts=upload.attempts)
-        raise
     except Refusal as refusal:
         report.refuse(upload.name, str(refusal))
     except Exception as error:
+        if outages.cause(error):
+            report.save(state=Upload.State.WAITING, attempts=upload.attempts)
+            raise
         logger.exception("Upload %s failed", upload.id)
         report.refuse(upload.name, f"{type(error).__name__}: {error}")
     report.lines = list(map(report.as_known, report.lines))
     report.save(state=state, file="", sheet="")
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+    uploaded.discard(*names)

@@ -5,15 +5,21 @@ Work is held by a database session. When a process dies, its session ends and th
 
 from collections.abc import Mapping, Sequence
 
-from django.db.models import F, QuerySet
+from django.conf import settings
+from django.db.models import BooleanField, F, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
 from search import database
 from search.models import Installation, Page, Work
 
 MOST_ATTEMPTS = 5
+STOPPED = "it crashed or hung the process that worked on it"
+_ATTEMPTS_IN_COMPANY = 2  # After these a page is tried alone, so that one which crashes takes no others with it.
+_LONG_STAGES = (Work.Stage.REGISTER, Work.Stage.LINK, Work.Stage.ANALYSE)  # They load models, or read a whole source.
+_TIMES_LONGER = 6
 
-_IS_FREE = """(holder IS NULL OR NOT EXISTS (
+_IS_ABANDONED = """(holder IS NULL OR NOT EXISTS (
     SELECT FROM pg_stat_activity WHERE pid = holder AND coalesce(backend_start <= held_since, true)))"""
 # A source's language is known when its load ends, and its names are settled when all its pages have been read.
 _IS_READY = {
@@ -24,6 +30,16 @@ _IS_READY = {
         AND stage = {int(Work.Stage.ANALYSE)} AND attempts < {MOST_ATTEMPTS})""",
 }
 _OURS = "stage = %(stage)s AND page_id = ANY(%(ids)s::bigint[]) AND holder = pg_backend_pid()"
+
+
+def seconds_for(stage: Work.Stage) -> int:
+    """A batch that takes longer counts as hung."""
+    return settings.PAGE_SECONDS * (_TIMES_LONGER if stage in _LONG_STAGES else 1)
+
+
+def _is_free(stage: Work.Stage) -> str:
+    """A process that hangs ends itself, but one that is frozen, or cut off with its machine, keeps its session."""
+    return f"({_IS_ABANDONED} OR held_since < now() - interval '{2 * seconds_for(stage)} seconds')"
 
 
 def ask(pages: QuerySet[Page], stage: Work.Stage, *, withholds: bool = False) -> None:
@@ -53,14 +69,17 @@ def claim(stage: Work.Stage, most: int, *, of_page: int | None = None) -> dict[i
     """Takes hold of some work that is due. Returns the version asked for, by page."""
     return dict(
         database.rows(
-            f"""UPDATE search_work SET holder = pg_backend_pid(), held_since = now(), attempts = attempts + 1
-                WHERE id = ANY(array(
-                    SELECT id FROM search_work w
-                    WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_IS_FREE}
+            f"""WITH due AS MATERIALIZED (
+                    SELECT id, attempts FROM search_work w
+                    WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_is_free(stage)}
                         AND {_IS_READY.get(stage, "true")} AND {"true" if of_page is None else f"page_id = {of_page:d}"}
-                    ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED))
+                    ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED)
+                UPDATE search_work SET holder = pg_backend_pid(), held_since = now(), attempts = attempts + 1,
+                    error = CASE WHEN holder IS NULL THEN error ELSE %s END
+                WHERE id = ANY(coalesce((SELECT array_agg(id) FROM due WHERE attempts < {_ATTEMPTS_IN_COMPANY}),
+                                        ARRAY[(SELECT min(id) FROM due)]))
                 RETURNING page_id, version""",
-            [int(stage), most],
+            [int(stage), most, STOPPED],
         )
     )
 
@@ -75,11 +94,18 @@ def finish(stage: Work.Stage, versions: Mapping[int, int]) -> None:
     release(stage, list(versions.keys() - {page_id for (page_id,) in done}))
 
 
-def release(stage: Work.Stage, page_ids: list[int]) -> None:
+def has_stopped_a_process(stage: Work.Stage, page_id: int) -> bool:
+    return Work.objects.filter(stage=stage, page_id=page_id, error=STOPPED).exists()
+
+
+def release(stage: Work.Stage, page_ids: list[int], outage: str = "") -> None:
     """Gives work back untried, as when a service is away: that is no fault of the page's."""
     if page_ids:
-        sql = f"UPDATE search_work SET holder = NULL, attempts = greatest(attempts - 1, 0) WHERE {_OURS}"
-        database.rows(sql, {"stage": int(stage), "ids": page_ids})
+        database.rows(
+            f"""UPDATE search_work SET holder = NULL, attempts = greatest(attempts - 1, 0), error = %(outage)s
+                WHERE {_OURS}""",
+            {"stage": int(stage), "ids": page_ids, "outage": outage[:1000]},
+        )
 
 
 def fail(stage: Work.Stage, page_id: int, error: str, *, is_final: bool) -> None:
@@ -92,12 +118,26 @@ def fail(stage: Work.Stage, page_id: int, error: str, *, is_final: bool) -> None
 
 
 def outstanding() -> QuerySet[Work]:
-    return Work.objects.filter(attempts__lt=MOST_ATTEMPTS)
+    return Work.objects.filter(~_is_given_up())
 
 
 def set_aside() -> QuerySet[Work]:
-    return Work.objects.filter(attempts__gte=MOST_ATTEMPTS)
+    return Work.objects.filter(_is_given_up())
 
 
-def try_again() -> None:
-    Work.objects.filter(attempts__gt=1).update(attempts=0, due=Now())
+def _is_given_up() -> Q:
+    """A last attempt that is under way may yet succeed."""
+    return Q(attempts__gte=MOST_ATTEMPTS) & Q(RawSQL(_is_free(_LONG_STAGES[0]), [], BooleanField()))
+
+
+def cause_of(work: Work) -> str:
+    """Of work that is set aside."""
+    return work.error if work.holder is None else STOPPED
+
+
+def try_again(*, even_fatal: bool = False) -> None:
+    """Work that stops its process costs minutes, so it is not tried again at every load."""
+    is_fatal = Q(holder__isnull=False) | Q(error=STOPPED)
+    Work.objects.filter(~is_fatal, attempts__gt=1).update(attempts=0, due=Now())
+    if even_fatal:
+        set_aside().filter(is_fatal).update(attempts=_ATTEMPTS_IN_COMPANY, due=Now())

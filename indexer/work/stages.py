@@ -1,14 +1,10 @@
 """What each stage of work does to a page. Each can be done twice without harm."""
 
-import logging
 from collections.abc import Callable
 
-from django.db import DatabaseError, transaction
-from opensearchpy import OpenSearchException
+from django.db import transaction
 
 from iiif import pixels, pyramid
-from iiif.borrowing import ScanUnavailable
-from indexer.analysis.recognising import ModelUnavailable
 from indexer.correcting.models import CorrectedPage
 from indexer.locking import lock_sources
 from indexer.masking import keeping
@@ -16,13 +12,12 @@ from indexer.mentions import reading, settling
 from indexer.models import Unmasked
 from indexer.registers import building
 from indexer.serving import serve
-from indexer.work import documents, queue
+from indexer.work import attempting, documents, queue
 from search import changes, index, packing, tokens
 from search.models import Page, Source, Work, serves_its_scan
 from search.spellings import learning
 from search.transcript import Transcript
 
-logger = logging.getLogger(__name__)
 _INDEX_BATCH = 200
 _BATCHES = {Work.Stage.INDEX: _INDEX_BATCH, Work.Stage.ANALYSE: 20}
 
@@ -31,7 +26,7 @@ def do_some(*stages: Work.Stage) -> int:
     """Does one batch of the first of these stages that has any due. Returns its number of pages."""
     for stage in stages or Work.Stage:
         if versions := queue.claim(stage, _BATCHES.get(stage, 1)):
-            _attempt(stage, versions)
+            attempting.guarded(stage, versions, _STAGES[stage])
             return len(versions)
     return 0
 
@@ -39,28 +34,7 @@ def do_some(*stages: Work.Stage) -> int:
 def index_now(page_id: int) -> None:
     """Ahead of all that waits, and however busy the workers are. If this fails, the work is still theirs."""
     if versions := queue.claim(Work.Stage.INDEX, 1, of_page=page_id):
-        _attempt(Work.Stage.INDEX, versions)
-
-
-def _attempt(stage: Work.Stage, versions: dict[int, int]) -> None:
-    is_final = False
-    try:
-        errors = _STAGES[stage](versions)
-    except (OpenSearchException, DatabaseError):
-        queue.release(stage, list(versions))
-        raise
-    except (ScanUnavailable, ModelUnavailable) as error:
-        errors, is_final = dict.fromkeys(versions, str(error)), True
-    except Exception as error:
-        if len(versions) > 1:  # One page must not hold up the others.
-            for page_id, version in versions.items():
-                _attempt(stage, {page_id: version})
-            return
-        logger.exception("%s failed for page %016x", stage.label, *versions)
-        errors = dict.fromkeys(versions, f"{type(error).__name__}: {error}")
-    for page_id, cause in errors.items():
-        queue.fail(stage, page_id, cause, is_final=is_final)
-    queue.finish(stage, {page_id: version for page_id, version in versions.items() if page_id not in errors})
+        attempting.attempt(Work.Stage.INDEX, versions, _index)
 
 
 def _index(versions: dict[int, int]) -> dict[int, str]:

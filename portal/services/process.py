@@ -32,6 +32,10 @@ class Process:
     def _record(self) -> Path:
         return RUN / f"{self.name}.pid"
 
+    @property
+    def _ready(self) -> Path:
+        return RUN / f"{self.name}.ready"
+
     def start(self, env: dict[str, str], **popen: Any) -> None:
         self.kill()
         with self.log.open("ab") as log:
@@ -54,12 +58,16 @@ class Process:
         return None
 
     def wait_until(self, is_ready: Callable[[], bool]) -> None:
+        """Only for its start. If it hangs later, that must not hold up commands that can do without it."""
+        if self._ready.exists():
+            return
         deadline = time.monotonic() + _START_SECONDS
         while not is_ready():
             if not self.find() or time.monotonic() > deadline:
                 tail = "\n".join(self.log.read_text(errors="replace").splitlines()[-15:])
                 raise SetupError(f"{self.name} did not start. The end of {self.log}:\n{tail}")
             time.sleep(0.05)
+        self._ready.touch()
 
     def ask_to_stop(self) -> None:
         with suppress(psutil.NoSuchProcess):
@@ -78,6 +86,7 @@ class Process:
             with suppress(psutil.NoSuchProcess):
                 straggler.kill()
         _wait_for(left)
+        self._ready.unlink(missing_ok=True)
         self._record.unlink(missing_ok=True)
 
     def _descendants(self) -> list[psutil.Process]:

@@ -17,17 +17,21 @@ POSTGRESQL: Service = PostgreSQL()
 OPENSEARCH: Service = OpenSearch()
 VALKEY: Service = Valkey()
 SERVICES = (OPENSEARCH, POSTGRESQL, VALKEY)  # The slowest to start comes first.
-PORTAL, WORKER = Process("portal"), Process("worker")
+PORTAL, WORKER, CLOCK = Process("portal"), Process("worker"), Process("clock")
 _CHANGING = home.RUN / "services.lock"
 _USERS = home.RUN / "users.lock"
 
 
 @contextmanager
-def running() -> Iterator[None]:
+def running(*, insists: bool = True) -> Iterator[None]:
+    """Unless it `insists`, a service that cannot be started is only spoken of."""
     home.create()
     with home.locked(_USERS, fcntl.LOCK_SH) as use:
         try:
-            start_missing()
+            if insists:
+                start_missing()
+            else:
+                try_to_start_missing()
             yield
         finally:
             with uninterrupted(), home.locked(_CHANGING), suppress(BlockingIOError):
@@ -51,6 +55,15 @@ def start_missing() -> None:
             service.process.wait_until(service.is_ready)
 
 
+def try_to_start_missing() -> bool:
+    try:
+        start_missing()
+    except (home.SetupError, OSError) as error:
+        print(error, file=sys.stderr, flush=True)
+        return False
+    return True
+
+
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """A second Ctrl-C must not leave processes half stopped."""
@@ -63,7 +76,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 def _stop() -> None:
-    for orphan in (PORTAL, WORKER):  # Left by a `serve` that was killed, and of no use without the services.
+    for orphan in (PORTAL, WORKER, CLOCK):  # Left by a `serve` that was killed, and of no use without the services.
         orphan.kill()
     for service in SERVICES:
         service.process.ask_to_stop()

@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import urllib3
@@ -14,29 +14,33 @@ from indexer.loading.pool import CORES
 from portal import environment
 from portal.services import home, shared
 from portal.services.home import SetupError
-from portal.services.shared import PORTAL, WORKER
+from portal.services.process import Process
+from portal.services.shared import CLOCK, PORTAL, WORKER
 
 _MOST_WEB_PROCESSES = 4
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_PAUSE_SECONDS, _PAUSE_AFTER_FAILURE = 2, 10
 
 
 class Supervisor:
-    def __init__(self, port: int | None) -> None:
+    def __init__(self, port: int | None, host: str = "127.0.0.1", *, has_worker: bool = True) -> None:
         """With no port, there is only the worker."""
-        self.port = port
-        self.address = f"http://127.0.0.1:{port or 8000}"
-        web = ["granian", "--interface=wsgi", "--host=127.0.0.1", f"--port={port}", "--no-ws", "--http=1"]
-        web += [f"--workers={min(CORES, _MOST_WEB_PROCESSES)}", "--blocking-threads=8", "--backpressure=256"]
-        web += ["--respawn-failed-workers", "--workers-kill-timeout=2", "portal.wsgi:application"]
-        work = ["celery", "--app=portal.celery", "worker", "--beat", f"--schedule={home.RUN / 'schedule'}"]
-        work += [
-            "--scheduler=celery.beat:Scheduler",
-            f"--concurrency={CORES}",
-            "--without-mingle",
-            "--without-gossip",
-        ]
-        self._commands = {WORKER: ["nice", sys.executable, "-m", *work]}
+        self.port, self.host = port, host
+        near = _LOOPBACK_FOR.get(host, host)
+        self.address = f"http://{f'[{near}]' if ':' in near else near}:{port or 8000}"
+        python, self._commands = [sys.executable, "-m"], dict[Process, list[str]]()
+        if has_worker:
+            celery = ["nice", *python, "celery", "--quiet", "--app=portal.celery"]
+            alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+            self._commands[WORKER] = [*celery, "worker", f"--concurrency={CORES}", *alone]
+            # Not inside the worker, which would never notice its death, and never be woken again.
+            self._commands[CLOCK] = [*celery, "beat", "--scheduler=celery.beat:Scheduler"]
         if port:
-            self._commands[PORTAL] = [sys.executable, "-m", *web]
+            web = ["granian", "--interface=wsgi", f"--host={host}", f"--port={port}", "--no-ws", "--http=1"]
+            web += [f"--workers={min(CORES, _MOST_WEB_PROCESSES)}", "--blocking-threads=8", "--backpressure=256"]
+            web += ["--respawn-failed-workers", "--workers-kill-timeout=2"]
+            web += [f"--log-config={home.PROGRAM / 'portal/operating/granian-logging.json'}"]
+            self._commands[PORTAL] = [*python, *web, "portal.wsgi:application"]
 
     @contextmanager
     def claim(self) -> Iterator[None]:
@@ -50,10 +54,10 @@ class Supervisor:
                 ) from None
             stack.callback(self._stop)
             self._stop()
-            with socket.socket() as probe:
+            with socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET) as probe:
                 probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
                 try:
-                    probe.bind(("127.0.0.1", self.port or 0))
+                    probe.bind((self.host, self.port or 0))
                 except OSError as error:
                     raise SetupError(
                         f"Port {self.port} cannot be used: {error.strerror}. Choose another with --port."
@@ -61,18 +65,28 @@ class Supervisor:
             yield
 
     def start(self) -> None:
-        if not shared.VALKEY.is_ready():
-            raise SetupError(f"Valkey does not answer. Check {environment.BROKER_URL.name}.")
+        if WORKER in self._commands and not shared.VALKEY.is_ready():
+            print(
+                f"Valkey does not answer, so background work waits. Check {environment.BROKER_URL.name}.",
+                file=sys.stderr,
+            )
         self._start_missing()
         if self.port:
             PORTAL.wait_until(self._answers)
 
-    def watch(self) -> None:
+    def watch(self, chore: Callable[[], bool] = lambda: True) -> None:
+        """Goes on whatever fails, as readers may need none of it. The chore is tried until it says that it is done."""
+        is_done = False
         while True:
-            time.sleep(2)
-            if any(one.is_local and not one.process.find() for one in shared.SERVICES):
-                shared.start_missing()
-            self._start_missing()
+            time.sleep(_PAUSE_SECONDS)
+            try:
+                self._start_missing()
+            except OSError as error:
+                print(f"A process could not be started again: {error}", file=sys.stderr, flush=True)
+            is_one_dead = any(one.is_local and not one.process.find() for one in shared.SERVICES)
+            if is_one_dead and not shared.try_to_start_missing():
+                time.sleep(_PAUSE_AFTER_FAILURE)
+            is_done = is_done or chore()
 
     def _start_missing(self) -> None:
         variables = {
@@ -88,12 +102,13 @@ class Supervisor:
 
     def _answers(self) -> bool:
         try:
-            return urllib3.request("GET", f"{self.address}/healthz", retries=False, timeout=10).status == 200
+            return bool(urllib3.request("GET", f"{self.address}/livez", retries=False, timeout=10).status)
         except urllib3.exceptions.HTTPError:
             return False
 
     def _stop(self) -> None:
         with shared.uninterrupted():
             PORTAL.ask_to_stop()
+            CLOCK.kill()
             WORKER.kill()  # Its work is in the work table, so there is nothing to wait for.
             PORTAL.stop()

@@ -8,12 +8,15 @@ from django.db import connection
 from indexer import access
 from indexer.describing import fields, terms, toml_file
 from indexer.limits import Refusal
+from indexer.loading.gathering import Options
+from indexer.loading.run import Ingest
+from indexer.report import Report
 from indexer.work import draining, opening
 from portal.models import User
 from search import index, searching
 from search.models import AccessRule, Change, Source, Spelling
 from tests import files
-from tests.driving import found, ingest, page, reader, search
+from tests.driving import found, ingest, page, reader, run, search
 
 pytestmark = pytest.mark.usefixtures("archive")
 
@@ -262,6 +265,23 @@ def test_new_pages_are_for_staff_when_a_closed_one_is_renumbered_and_corrected(b
     files.write(renumbered(book, leaves), {"40.xml": files.alto("side blad3\nrettet")})
     assert "may be a closed page" in ingest(book, "--prune")
     assert found("blad3", exact=1) == []
+
+
+def test_they_are_so_too_when_that_load_is_interrupted_and_run_again(book):
+    ingest(renumbered(book, "12345"), "--restricted", "3")
+    files.write(renumbered(book, "012345"), {"40.xml": files.alto("side blad3\nrettet")})
+    with pytest.raises(KeyboardInterrupt):
+        Ingest(Options(prunes=True), InterruptedReport()).run([str(book)])
+    assert "its load has not ended" in run("status").output
+    assert "may be a closed page" in ingest(book, "--prune")
+    assert found("blad3", exact=1) == []
+    assert "its load has not ended" not in run("status").output
+
+
+class InterruptedReport(Report):
+    def show_progress(self):
+        if self.done:  # A batch is stored.
+            raise KeyboardInterrupt
 
 
 def test_a_page_between_two_closed_ones_is_as_closed_as_both(book):

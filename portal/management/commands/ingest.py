@@ -14,6 +14,7 @@ from indexer.limits import Refusal
 from indexer.loading.gathering import Options
 from indexer.loading.run import Ingest
 from indexer.work import queue
+from portal.management import waiting
 from portal.management.terminal import TerminalReport
 
 Value = TypeVar("Value")
@@ -56,12 +57,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         started = time.monotonic()
         flags = self._flags(given)
-        report = TerminalReport()
-        ingest = Ingest(Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"]), report)
-        with report.progress:
-            ingest.run(given["inputs"])
-            if given["wait"]:
-                report.wait_for_background_work(ingest.source_ids)
+        options = Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"])
+        ingest = waiting.through_outages(lambda: _load(options, given["inputs"], waits=given["wait"]))
+        report = ingest.report
         if given["dry_run"]:
             report.say(f"Would load {report.summary} Nothing was changed.")
         else:
@@ -69,7 +67,7 @@ class Command(BaseCommand):
             for work in queue.set_aside().filter(source_id__in=ingest.source_ids):
                 report.refuse(
                     f"page {work.page_id:016x} at “{work.get_stage_display()}”",
-                    work.error or "it kept stopping the worker",
+                    queue.cause_of(work),
                 )
             report.say(f"Loaded {report.summary} That took {time.monotonic() - started:.1f} s.")
             if queue.outstanding().filter(source_id__in=ingest.source_ids).exists():
@@ -79,6 +77,16 @@ class Command(BaseCommand):
                 report.say("scans and names are prepared while `serve` runs, or by `ingest --wait`.")
         if report.refusals:
             sys.exit(1)
+
+
+def _load(options: Options, inputs: list[str], *, waits: bool) -> Ingest:
+    report = TerminalReport()
+    ingest = Ingest(options, report)
+    with report.progress:
+        ingest.run(inputs)
+        if waits:
+            report.wait_for_background_work(ingest.source_ids)
+    return ingest
 
 
 def _existing(name: str) -> str:

@@ -1,0 +1,65 @@
+"""Tells an outage, for which work waits, from a fault of the page's, for which it is set aside."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+
+import psycopg
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from opensearchpy import OpenSearchException, TransportError
+
+from iiif.borrowing import ScanUnavailable
+from iiif.storage import StoreUnavailable
+
+_LEAST_ROOM = 20_000_000
+_NO_ROOM = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk usage exceeded")
+_BAD_REQUEST = (400, 413)
+_LIMIT_EXCEEDED = "54"  # PostgreSQL's class for a value that is too large.
+
+
+def cause(error: BaseException) -> str:
+    """What is away or full, in words for the operator. Empty if this is no outage."""
+    for one in _chain(error):
+        if isinstance(one, OperationalError | InterfaceError | psycopg.OperationalError):
+            if (getattr(one.__cause__ or one, "sqlstate", None) or "").startswith(_LIMIT_EXCEEDED):
+                return ""
+            return _said("PostgreSQL", one)
+        if isinstance(one, OpenSearchException):
+            is_refused = isinstance(one, TransportError) and one.args and one.status_code in _BAD_REQUEST
+            return "" if is_refused else _said("OpenSearch", one)
+        if isinstance(one, StoreUnavailable):
+            return str(one)
+    if isinstance(error, ScanUnavailable) and _scans_lack_room():
+        return f"The disk is full: there is no room for scans in {settings.SCANS_ROOT}"
+    return f"The disk is full: {error}" if _says_no_room(error) else ""
+
+
+def is_for_lack_of_room(error: BaseException) -> bool:
+    """Waiting does not mend that."""
+    return "disk is full" in cause(error)
+
+
+def _said(service: str, error: BaseException) -> str:
+    state = "'s disk is full" if _says_no_room(error) else " does not answer"
+    return f"{service}{state}: {' '.join(str(error).split())[:300]}"
+
+
+def _says_no_room(error: BaseException) -> bool:
+    # libvips, PostgreSQL and OpenSearch pass the system's error on only as text.
+    return any(words in str(one) for one in _chain(error) for words in _NO_ROOM)
+
+
+def _scans_lack_room() -> bool:
+    """libtiff may say no more than that a write failed."""
+    with suppress(OSError):
+        return shutil.disk_usage(settings.SCANS_ROOT).free < _LEAST_ROOM
+    return False
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__

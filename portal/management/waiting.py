@@ -1,0 +1,43 @@
+"""Lets a command that may run for days outlast the restart of a service."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db import connection
+
+from indexer.work import outages
+from portal.services import shared
+
+Result = TypeVar("Result")
+_MINUTES = 10
+_PAUSES = (1, 2, 4, 8, 15, 30, 60, 120)  # Should the services say that they are well, and yet fail.
+
+
+def through_outages(run: Callable[[], Result]) -> Result:
+    """Runs it again when the service is back, so it must pick up where it stopped."""
+    for pause in _PAUSES:
+        try:
+            return run()
+        except Exception as error:
+            if not (cause := outages.cause(error)) or outages.is_for_lack_of_room(error):
+                raise
+            print(
+                f"{cause}\nWaiting up to {_MINUTES} minutes for it. Ctrl-C loses nothing.", file=sys.stderr, flush=True
+            )
+            connection.close()
+            time.sleep(pause)
+            if not _come_back():
+                raise
+    return run()
+
+
+def _come_back() -> bool:
+    deadline = time.monotonic() + 60 * _MINUTES
+    while time.monotonic() < deadline:
+        shared.start_missing()
+        if shared.POSTGRESQL.is_ready() and shared.OPENSEARCH.is_ready():
+            return True
+        time.sleep(1)
+    return False

@@ -26,6 +26,10 @@ class Failure(Exception):
     """The product did not hold."""
 
 
+class Skipped(Exception):
+    """The drill cannot be done on this machine."""
+
+
 def expect(is_so: object, otherwise: str) -> None:
     if not is_so:
         raise Failure(otherwise)

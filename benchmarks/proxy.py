@@ -18,6 +18,7 @@ from playwright.sync_api import expect as see
 from benchmarks.drills.checking import Failure, expect, wait_for
 from benchmarks.serving import apart, free_port, sample_served
 from benchmarks.shared import ROOT
+from portal.environment import IS_ROOT
 from portal.services import downloads
 
 _NGINX = ("nginx ==1.31.1",)
@@ -70,7 +71,7 @@ def _nginx(folder: Path, configuration: str) -> Iterator[None]:
     programs = downloads.programs(_NGINX)
     certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout tls.pem -out tls.pem".split()  # noqa: SIM905
     subprocess.run([programs / "bin" / "openssl", *certify], cwd=folder, capture_output=True, check=True)
-    (folder / "nginx.conf").write_text(configuration)
+    (folder / "nginx.conf").write_text("user root;" * IS_ROOT + configuration)  # Its default may not exist.
     with subprocess.Popen([programs / "sbin" / "nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
         try:
             wait_for("nginx", (folder / "nginx.pid").exists, seconds=30)

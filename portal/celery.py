@@ -4,6 +4,7 @@ import os
 from celery import Celery, signals
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+logging.captureWarnings(True)
 app = Celery("kildesok")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
@@ -12,4 +13,3 @@ app.autodiscover_tasks()
 @signals.setup_logging.connect
 def keep_our_logging(**_: object) -> None:
     """With no receiver, Celery puts its own handlers in place of those in the settings."""
-    logging.captureWarnings(True)

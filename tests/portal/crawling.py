@@ -30,7 +30,7 @@ def crawl(get, base, starts):
     """Gives the addresses on the host that lie outside `base`, by where they stand, and each route's statuses."""
     origin = "{0.scheme}://{0.netloc}".format(urlsplit(base))
     waiting, seen, visits = [base + start for start in starts], set(), Counter()
-    strays, statuses = {}, {}
+    known, strays, statuses = set(), {}, {}
     for address in waiting:
         parts = urlsplit(address.removeprefix(base))
         route = parts.path if parts.path.startswith("/static/") else resolve(parts.path).route
@@ -41,7 +41,10 @@ def crawl(get, base, starts):
         visits[route] += 1
         answer = get(address.removeprefix(origin))
         statuses.setdefault(route, set()).add(answer.status)
-        for found in (urldefrag(urljoin(address, one)).url for one in addresses_in(answer, origin)):
+        for one in dict.fromkeys(addresses_in(answer, origin)):
+            if (found := urldefrag(urljoin(address, one)).url) in known:
+                continue
+            known.add(found)
             if found.startswith(f"{base}/") and not found.startswith(base + urlsplit(base).path):
                 waiting.append(found)
             elif found.startswith(origin):

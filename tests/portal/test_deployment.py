@@ -13,7 +13,7 @@ import urllib3
 
 from portal.models import Tally, User
 from portal.services import home, shared
-from search.models import Work
+from search.models import Mention, Work, public_id
 from tests import browsing, files
 from tests.driving import MANAGE, empty_the_archive, ingest, run, serving
 from tests.portal.crawling import crawl
@@ -131,6 +131,8 @@ def test_no_address_leaves_the_sub_path(ask):
     cookie = f"session-{home.digest(BASE.encode())}={session}"
     starts = """/ /?s=Ole /?s=intet /map/?s=Ole /advanced/?all=Ole /api/v1/search?s=Ole /api/v1/ /sitemap.xml
         /iiif/collection /iiif/activity /iiif/search/1/source/bok?q=Ole /iiif/search/2/source/bok?q=Ole"""
+    name = public_id(Mention.objects.values_list("name", flat=True)[0])
+    starts += f" /names/{name}/ /?name={name}"
     strays, statuses = crawl(lambda address: ask(address, cookie=cookie), BASE, starts.split())
     assert strays == {}
     assert {route: found for route, found in statuses.items() if max(found) >= 500} == {}
@@ -169,6 +171,6 @@ def test_the_log_is_json_with_no_query(ask):
     for address in (SEARCH, "/?s=kanarifugl", "/?s=%22kanarifugl&sort=x", "/kanarifugl"):
         ask(address)
     text = shared.PORTAL.log.read_text()
-    lines = [json.loads(line) for line in text.splitlines() if not line.startswith("[INFO]")]
+    lines = [json.loads(line) for line in text.splitlines()]
     assert {("api_search", 200), ("other", 404)} <= {(line.get("route"), line.get("status")) for line in lines}
     assert "kanari" not in text

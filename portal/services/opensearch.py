@@ -37,7 +37,7 @@ class OpenSearch(Service):
     def start(self, programs: Path) -> None:
         installed = programs / "libexec" / "opensearch"
         config, temporary = (account.private_folder(self.folder / name) for name in ("config", "tmp"))
-        files = {"opensearch.yml": json.dumps(self._settings()), "log4j2.properties": _LOGGING}
+        files = {"opensearch.yml": json.dumps(self.settings()), "log4j2.properties": _LOGGING}
         for name, text in files.items():
             (config / name).write_text(text)
             account.hand_over(config / name)
@@ -71,7 +71,7 @@ class OpenSearch(Service):
             return False
         return not health["timed_out"]
 
-    def _settings(self) -> dict[str, object]:
+    def settings(self) -> dict[str, object]:
         watermark = "cluster.routing.allocation.disk.watermark"
         return {
             "discovery.type": "single-node",

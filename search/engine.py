@@ -15,6 +15,7 @@ from search.nodes import PATIENCE_SECONDS, Node, Nodes
 
 _TIMEOUT_SECONDS = 60
 _SEARCH_SECONDS = 10
+_NOT_LET_IN = "the name or password in OPENSEARCH_URL is refused"
 _AWAY = (502, 503, 504)  # From a node that is starting or cut off, or from a proxy in front of a dead one.
 
 
@@ -47,7 +48,7 @@ class _Connection(opensearchpy.Connection):
         request = method, f"{url}?{urlencode(params)}" if params else url, body, timeout or _TIMEOUT_SECONDS
         status, answer = _send(self.only, *request) if self.only else self._send_to_any(*request)
         if status >= 300 and status not in ignore:
-            self._raise_error(status, answer)
+            self._raise_error(status, _NOT_LET_IN if status == 401 else answer)
         return status, {}, answer
 
     def _send_to_any(self, method: str, path: str, body: bytes | None, seconds: float) -> tuple[int, str]:

@@ -18,7 +18,7 @@ _LAST_VERSION = 2**31  # A removed page's id is never used again.
 
 def copy(page_ids: Collection[int], into: str, learns_for: int | None = None) -> None:
     """A page that fails is left out, lest an older version of it stay, and is noted for the workers."""
-    gone, versions, failed = set(page_ids), {}, set()
+    gone, versions, failed = set(page_ids), {}, set[int]()
     writes: list[index.Write] = []
 
     def send() -> None:

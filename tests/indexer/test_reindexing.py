@@ -54,7 +54,8 @@ def assert_tidy():
     assert state.describe() == "up to date"
 
 
-def test_reindex_replaces_the_index_and_mends_the_vocabulary():
+def test_reindex_replaces_the_index_and_mends_the_vocabulary(monkeypatch):
+    monkeypatch.setattr(steps, "_FEW_PAGES", 0)  # So the pool does it.
     old = indexes.live()
     client().delete_by_query(index=old, body={"query": {"match": {"text": "kari"}}}, refresh=True)
     Spelling.objects.filter(form="gaard").update(form="spøkelse")

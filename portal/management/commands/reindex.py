@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -35,6 +36,8 @@ class Command(BaseCommand):
                 running.reindex(show, afresh=given["afresh"])
             except steps.Refused as refusal:
                 raise CommandError(refusal) from refusal
+            except BrokenProcessPool as error:
+                raise CommandError("A helping process died. Nothing is lost; run the command again.") from error
         draining.until_searchable()
         if failed := queue.set_aside().filter(stage=Work.Stage.INDEX).count():
             raise CommandError(f"The new index is live, but lacks {counted(failed, 'page')}. `status` says why.")

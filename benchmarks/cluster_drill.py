@@ -27,7 +27,8 @@ def run(folder: Path) -> None:
         first.open()
         second.serve()
         working.start("worker").wait_to_say("is running")
-        portals = [first.checker, Checker(f"http://127.0.0.1:{second.port}", first.checker.staff_token, second.status)]
+        token = first.checker.staff_token
+        portals = [Checker(f"http://127.0.0.1:{home.port}", token, home.status) for home in (first, second)]
         _refusals(working)
         made = first.deliver(3, 30, 3)
         first.ingest(made).end()
@@ -61,7 +62,7 @@ def run(folder: Path) -> None:
         _wait_until_whole()
         for portal in portals:
             expect(_answers(portal, made) == answers, "the answers differ from one index or portal to another")
-        first.checker.check(made)
+        portals[0].check(made)
         expect(not (faults := portals[1].faults(made[:3], second.status())), f"the second portal: {faults}")
         print(f"All {sum(one.pages for one in made)} pages are there once, and the lists are whole and stable.")
         _lose_shards(portals[0])

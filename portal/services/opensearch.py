@@ -65,8 +65,10 @@ class OpenSearch(Service):
         )
 
     def is_ready(self) -> bool:
+        # An outside cluster may be red for another's index, and a local one is red only while it starts.
+        least = "yellow" if self.is_local else "red"
         try:
-            health = connect(self.url()).cluster.health(wait_for_status="yellow", request_timeout=5)
+            health = connect(self.url()).cluster.health(wait_for_status=least, request_timeout=5)
         except OpenSearchException:
             return False
         return not health["timed_out"]

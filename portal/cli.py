@@ -31,7 +31,7 @@ def _run(argv: list[str]) -> None:
     from django.db import connection
 
     from indexer.work import outages
-    from portal.services import shared
+    from portal.services import room, shared
 
     name = argv[1] if len(argv) > 1 else "help"
     if name not in get_commands() or name in _WITHOUT_SERVICES:
@@ -53,9 +53,9 @@ def _run(argv: list[str]) -> None:
                 prepare(needs_index=name not in ("status", "serve"))
             ManagementUtility(argv).execute()
     except Exception as error:
-        if isinstance(error, SetupError) or not (cause := outages.cause(error)):
+        if isinstance(error, SetupError) or not (cause := room.cause(error)):
             raise
-        advice = "make room and run" if outages.is_for_lack_of_room(error) else "run"
+        advice = "make room and run" if outages.FULL in cause else "run"
         raise SetupError(f"{cause}\nNothing is lost; {advice} the command again.") from error
 
 

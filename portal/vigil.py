@@ -51,9 +51,9 @@ def _watch_database() -> None:
     if is_silent and not DatabaseWrapper.is_silent:
         logger.error("PostgreSQL hangs")
     DatabaseWrapper.is_silent = is_silent
-    for session in list(DatabaseWrapper.sessions) if is_silent else ():
-        with suppress(psycopg.Error):
-            _cut(session.fileno())
+    if is_silent:
+        hosts, ports = str(parameters.get("host", "")).split(","), str(parameters.get("port") or 5432).split(",")
+        _cut_all_to([(host, port) for host in hosts for port in ports], socket_name=".s.PGSQL.")
 
 
 def _watch_node(node: Node) -> None:
@@ -66,21 +66,21 @@ def _watch_node(node: Node) -> None:
     if is_silent and not node.is_silent:
         logger.error("An OpenSearch node hangs")
     node.is_silent = is_silent
+    address = urlsplit(node.address)
     for _ in range(3 * is_silent):  # libcurl tries once more when a connection that it has kept is cut.
-        _cut_all_to(node.address)
+        _cut_all_to([(address.hostname, address.port or address.scheme)])
         time.sleep(0.1)
 
 
-def _cut_all_to(url: str) -> None:
-    address = urlsplit(url)
-    with suppress(OSError, psutil.Error):
-        peers = {found[4][:2] for found in socket.getaddrinfo(address.hostname, address.port or address.scheme)}
-        for one in psutil.Process().net_connections("tcp"):
-            if tuple(one.raddr) in peers:
-                _cut(one.fd)
-
-
-def _cut(descriptor: int) -> None:
-    """Whoever waits on it wakes with an error, and closes it."""
-    with suppress(OSError), socket.socket(fileno=os.dup(descriptor)) as copy:
-        copy.shutdown(socket.SHUT_RDWR)
+def _cut_all_to(addresses: list[tuple[str | None, str | int]], socket_name: str = "") -> None:
+    """This process's sockets, those still connecting too. Whoever waits on one wakes with an error, and closes it."""
+    peers = set()
+    for host, port in addresses:
+        with suppress(OSError, UnicodeError):
+            peers |= {found[4][:2] for found in socket.getaddrinfo(host, port)}
+    with suppress(psutil.Error):
+        for one in psutil.Process().net_connections("all"):
+            with suppress(OSError), socket.socket(fileno=os.dup(one.fd)) as copy:
+                is_local = copy.family == socket.AF_UNIX
+                if (socket_name and socket_name in str(copy.getpeername())) if is_local else tuple(one.raddr) in peers:
+                    copy.shutdown(socket.SHUT_RDWR)

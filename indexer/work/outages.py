@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 
+import opensearchpy
 import psycopg
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -14,7 +15,9 @@ from opensearchpy import OpenSearchException, TransportError
 from iiif.borrowing import ScanUnavailable
 from iiif.storage import StoreUnavailable
 
-_LEAST_ROOM = 20_000_000
+FULL = "disk is full"
+"""In every cause that waiting does not mend."""
+LEAST_ROOM = 20_000_000
 _NO_ROOM = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk usage exceeded")
 _BAD_REQUEST = (400, 413)
 _LIMIT_EXCEEDED = "54"  # PostgreSQL's class for a value that is too large.
@@ -33,18 +36,14 @@ def cause(error: BaseException) -> str:
         if isinstance(one, StoreUnavailable):
             return str(one)
     if isinstance(error, ScanUnavailable) and _scans_lack_room():
-        return f"The disk is full: there is no room for scans in {settings.SCANS_ROOT}"
-    return f"The disk is full: {error}" if _says_no_room(error) else ""
-
-
-def is_for_lack_of_room(error: BaseException) -> bool:
-    """Waiting does not mend that."""
-    return "disk is full" in cause(error)
+        return f"The {FULL}: there is no room for scans in {settings.SCANS_ROOT}"
+    return f"The {FULL}: {error}" if _says_no_room(error) else ""
 
 
 def _said(service: str, error: BaseException) -> str:
-    state = "'s disk is full" if _says_no_room(error) else " does not answer"
-    return f"{service}{state}: {' '.join(str(error).split())[:300]}"
+    state = f"'s {FULL}" if _says_no_room(error) else " does not answer"
+    detail = error.error if isinstance(error, opensearchpy.ConnectionError) else error
+    return f"{service}{state}: {' '.join(str(detail).split())[:300]}"
 
 
 def _says_no_room(error: BaseException) -> bool:
@@ -55,7 +54,7 @@ def _says_no_room(error: BaseException) -> bool:
 def _scans_lack_room() -> bool:
     """libtiff may say no more than that a write failed."""
     with suppress(OSError):
-        return shutil.disk_usage(settings.SCANS_ROOT).free < _LEAST_ROOM
+        return shutil.disk_usage(settings.SCANS_ROOT).free < LEAST_ROOM
     return False
 
 

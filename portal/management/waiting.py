@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.db import connection
 
 from indexer.work import outages
-from portal.services import shared
+from portal.services import room, shared
 
 Result = TypeVar("Result")
 _MINUTES = 10
@@ -21,7 +21,7 @@ def through_outages(run: Callable[[], Result]) -> Result:
         try:
             return run()
         except Exception as error:
-            if not (cause := outages.cause(error)) or outages.is_for_lack_of_room(error):
+            if not (cause := room.cause(error)) or outages.FULL in cause:
                 raise
             print(
                 f"{cause}\nWaiting up to {_MINUTES} minutes for it. Ctrl-C loses nothing.", file=sys.stderr, flush=True
@@ -37,6 +37,7 @@ def _come_back() -> bool:
     deadline = time.monotonic() + 60 * _MINUTES
     while time.monotonic() < deadline:
         shared.start_missing()
+        room.revive_index()
         if shared.POSTGRESQL.is_ready() and shared.OPENSEARCH.is_ready():
             return True
         time.sleep(1)

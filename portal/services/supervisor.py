@@ -7,12 +7,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 
 import urllib3
 
 from indexer.loading.pool import CORES
 from portal import environment
-from portal.services import home, shared
+from portal.services import home, room, shared
 from portal.services.home import SetupError
 from portal.services.process import Process
 from portal.services.shared import CLOCK, PORTAL, WORKER
@@ -20,6 +21,7 @@ from portal.services.shared import CLOCK, PORTAL, WORKER
 _MOST_WEB_PROCESSES = 4
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _PAUSE_SECONDS, _PAUSE_AFTER_FAILURE = 2, 10
+_TURNS_BETWEEN_REVIVALS = 10
 
 
 class Supervisor:
@@ -77,7 +79,7 @@ class Supervisor:
     def watch(self, chore: Callable[[], bool] = lambda: True) -> None:
         """Goes on whatever fails, as readers may need none of it. The chore is tried until it says that it is done."""
         is_done = False
-        while True:
+        for turn in count(1):
             time.sleep(_PAUSE_SECONDS)
             try:
                 self._start_missing()
@@ -86,6 +88,8 @@ class Supervisor:
             is_one_dead = any(one.is_local and not one.process.find() for one in shared.SERVICES)
             if is_one_dead and not shared.try_to_start_missing():
                 time.sleep(_PAUSE_AFTER_FAILURE)
+            if not turn % _TURNS_BETWEEN_REVIVALS:
+                room.revive_index()
             is_done = is_done or chore()
 
     def _start_missing(self) -> None:

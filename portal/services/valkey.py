@@ -26,7 +26,7 @@ class Valkey(Service):
         self.spawn([str(programs / "bin" / "valkey-server"), *settings])
 
     def is_ready(self) -> bool:
-        address = self.url().replace("redis+socket:", "unix:")
+        address = self.url().replace("redis+socket:", "unix:").replace("virtual_host=", "db=")
         try:
             with redis.Redis.from_url(address, socket_timeout=5, socket_connect_timeout=5) as client:
                 return bool(client.ping())

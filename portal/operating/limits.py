@@ -1,4 +1,4 @@
-"""How many requests one client may make. Each web process counts for itself, so that it costs a microsecond."""
+"""How many requests one client may make. Each web process counts for itself, so that no service is asked."""
 
 import math
 from collections.abc import Callable

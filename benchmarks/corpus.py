@@ -28,20 +28,25 @@ def pamphlet_pages() -> list[bytes]:
 
 
 @cache
-def _book_pages() -> list[bytes]:
+def book_pages() -> list[bytes]:
     pages = [path.read_bytes() for path in sorted(CORPUS.glob("no-schjoth-1849/*_0*.xml"))] + pamphlet_pages()
     return [page for page in pages if page.count(b"<String") >= 120]
 
 
 def _layouts(kind: str) -> list[list[str]]:
     newspapers = [*CORPUS.glob("us-park-record-1935/*/*/*/12*.xml"), *CORPUS.glob("lu-union-1865/*.xml")]
-    pages = _book_pages() if kind == "book" else [path.read_bytes() for path in sorted(newspapers)]
+    pages = book_pages() if kind == "book" else [path.read_bytes() for path in sorted(newspapers)]
     return [_WORD.sub("\\1\0", page.decode("utf-8-sig")).split("\0") for page in pages]
 
 
-def _words(chance: random.Random) -> Iterator[str]:
+@cache
+def _real_text() -> list[str]:
+    return [word for page in book_pages() for word in formats.read(page)[0].transcript.words()]
+
+
+def running_text(chance: random.Random) -> Iterator[str]:
     """Runs of real text. New misreadings make the vocabulary grow without end, as it does in an archive."""
-    text = [word for page in _book_pages() for word in formats.read(page)[0].transcript.words()]
+    text = _real_text()
     while True:
         start = chance.randrange(len(text) - _RUN[1])
         for word in text[start : start + chance.randint(*_RUN)]:
@@ -49,7 +54,7 @@ def _words(chance: random.Random) -> Iterator[str]:
                 for _ in range(chance.randint(1, 2)):
                     at = chance.randrange(len(word))
                     word = word[:at] + chance.choice("abcdefghijklmnopqrstuvyæø") + word[at + chance.randint(0, 1) :]
-            yield escape(word, {'"': "&quot;"})
+            yield word
 
 
 def generate(kind: str, pages: int, folder: Path, seed: int) -> list[Path]:
@@ -60,13 +65,13 @@ def generate(kind: str, pages: int, folder: Path, seed: int) -> list[Path]:
     ]
     if (complete := folder / f".complete-{kind}-{pages}-{seed}").exists():
         return paths
-    layouts, words = _layouts(kind), _words(chance)
+    layouts, words = _layouts(kind), running_text(chance)
     for path in paths:
         if not path.parent.exists():
             path.parent.mkdir(parents=True)
             (path.parent / "source.toml").write_text(f'period = "{chance.randint(1770, 1935)}"\nlanguage = "da"\n')
         *pieces, last = chance.choice(layouts)
-        path.write_text("".join([piece + next(words) for piece in pieces]) + last, "utf-8")
+        path.write_text("".join([piece + escape(next(words), {'"': "&quot;"}) for piece in pieces]) + last, "utf-8")
     complete.touch()
     return paths
 

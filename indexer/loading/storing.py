@@ -24,7 +24,7 @@ _PAGE_COLUMNS = {
     **{"scan_origin": "text", "scan_stamp": "text", "scan_digest": "int8", "scan_orientation": "int2"},
     **{"scan_dpi": "float8", "remote_scan": "jsonb"},
 }
-_TEXT_COLUMNS = {"page_id": "int8", "packed": "bytea", "outline": "bytea", "tokens": "bytea", "buckets": "int4[]"}
+TEXT_COLUMNS = {"page_id": "int8", "packed": "bytea", "outline": "bytea", "tokens": "bytea", "buckets": "int4[]"}
 
 
 def known_pages(source: Source) -> list[Known]:
@@ -68,7 +68,7 @@ def add(source: Source, pages: list[Prepared], own_rule: AccessRule | None) -> t
             deliveries.append((page_id, page.delivered))
         work += [(page_id, stage) for stage in _stages(page, None)]
     database.copy("search_page", _PAGE_COLUMNS, rows)
-    database.copy("search_text", _TEXT_COLUMNS, texts)
+    database.copy("search_text", TEXT_COLUMNS, texts)
     database.copy("search_delivery", {"page_id": "int8", "compressed": "bytea"}, deliveries)
     queue.ask_for_new_pages(source.id, work, holding=Work.Stage.INDEX)
     to_mask = source.pages.in_bulk([page_id for page_id, (_, page) in new.items() if page.has_numbers])

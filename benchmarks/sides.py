@@ -7,18 +7,44 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import psutil
 import urllib3
 
 from benchmarks.shared import ROOT
+
+
+class Refused(RuntimeError):
+    """The portal has said, in words for the reader, that it will not."""
+
+
+class Shape(NamedTuple):
+    results: int
+    hits: int
+
+
+class Answer(NamedTuple):
+    """It is read afterwards, so that reading it holds up no other client."""
+
+    seconds: float
+    body: bytes
+    counted: Callable[[Any], tuple[int, int]]
+
+    @property
+    def total(self) -> int:
+        return self.counted(json.loads(self.body))[0]
+
+    @property
+    def boxes(self) -> int:
+        return self.counted(json.loads(self.body))[1]
 
 
 class Client:
@@ -42,7 +68,9 @@ class Client:
         body = response.read()
         seconds = time.perf_counter() - started
         if response.status != 200:
-            raise RuntimeError(f"{address}: {response.status} {body[:300]!r}")
+            raise (Refused if response.status in (400, 429) else RuntimeError)(
+                f"{address}: {response.status} {body[:300]!r}"
+            )
         return seconds, body
 
 
@@ -75,20 +103,28 @@ class Portal:
             raise RuntimeError(f"ingest exited with {status}")
         return at - started, most / 1e6
 
-    def search(self, client: Client, query: str, *, exact: bool = True) -> tuple[float, int, int]:
-        """Seconds, pages found, and boxes returned."""
-        seconds, body = client.get("/api/v1/search", s=query, exact=int(exact), size=20, hits=3)
-        answer = json.loads(body)
-        return seconds, answer["total"], sum(len(hit["boxes"]) for one in answer["results"] for hit in one["hits"])
+    def search(self, client: Client, query: str, shape: Shape) -> Answer:
+        seconds, body = client.get("/api/v1/search", s=query, exact=1, size=shape.results, hits=shape.hits)
+        return Answer(seconds, body, _count_ours)
+
+
+def _count_ours(answer: Any) -> tuple[int, int]:
+    return answer["total"], sum(len(hit["boxes"]) for one in answer["results"] for hit in one["hits"])
+
+
+def _count_solrs(answer: Any) -> tuple[int, int]:
+    pages = (page["ocr_text"]["snippets"] for page in answer["ocrHighlighting"].values() if page)
+    boxes = sum(len(hit) for snippets in pages for snippet in snippets for hit in snippet["highlights"])
+    return answer["response"]["numFound"], boxes
 
 
 @contextmanager
-def portal() -> Iterator[Portal]:
+def portal(home: str | None = None) -> Iterator[Portal]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory() as home:
-        environment = {**os.environ, "KILDESOK_HOME": home}
+    with tempfile.TemporaryDirectory() as temporary:
+        environment = {**os.environ, "KILDESOK_HOME": home or temporary}
         command = [sys.executable, str(ROOT / "manage.py"), "serve", "--port", str(port)]
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:
@@ -117,15 +153,15 @@ class Solr:
         self._update({"commit": {}})
         return time.perf_counter() - started
 
-    def search(self, client: Client, query: str) -> tuple[float, int, int]:
+    def count(self) -> int:
+        return int(json.loads(Client(self.url).get("/select", q="*:*", rows=0)[1])["response"]["numFound"])
+
+    def search(self, client: Client, query: str, shape: Shape) -> Answer:
         # One page a document, for which the plugin's manual advises turning page tracking off.
-        marking = {"hl": "on", "hl.ocr.fl": "ocr_text", "hl.snippets": 3, "hl.weightMatches": "true"}
+        marking = {"hl": "on", "hl.ocr.fl": "ocr_text", "hl.snippets": shape.hits, "hl.weightMatches": "true"}
         lean = {"hl.ocr.trackPages": "false", "fl": "id", "indent": "false"}
-        seconds, body = client.get("/select", q=f"ocr_text:{query}", rows=20, **marking, **lean)
-        answer = json.loads(body)
-        pages = (page["ocr_text"]["snippets"] for page in answer["ocrHighlighting"].values() if page)
-        boxes = sum(len(hit) for snippets in pages for snippet in snippets for hit in snippet["highlights"])
-        return seconds, answer["response"]["numFound"], boxes
+        seconds, body = client.get("/select", q=f"ocr_text:{query}", rows=shape.results, **marking, **lean)
+        return Answer(seconds, body, _count_solrs)
 
     def _update(self, body: object) -> None:
         response = urllib3.request("POST", f"{self.url}/update", json=body, timeout=600)

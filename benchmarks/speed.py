@@ -1,4 +1,4 @@
-"""Times ingest, API search and the result page; given a Solr, the same pages and queries there, interleaved.
+"""Times ingest, and searches as readers make them; given a Solr, also the ingest of the same pages there.
 
 python -m benchmarks.speed book 20000 FOLDER [--solr http://127.0.0.1:8983/solr/CORE]
 
@@ -9,17 +9,13 @@ import argparse
 import os
 import statistics
 import time
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from benchmarks import corpus, sides
 from benchmarks.sides import Client, Portal, Solr
 
-_WARMING, _TIMED = 2500, 500
+_WARMING, _TIMED = 500, 500
 _SETTLING_SECONDS = 5  # Merges and checkpoints that follow a load belong to neither side's next figure.
-
-Search = Callable[[str], tuple[float, int, int]]
 
 
 def main() -> None:
@@ -39,7 +35,7 @@ def main() -> None:
         portal.pause_worker()
         _time_ingest(portal, options.solr, options.folder, paths, max(20_000 * len(paths) // words, 1))
         if not options.only_ingest:
-            _time_searches(portal, options.solr, paths, options.seed)
+            _time_searches(portal, paths, options.seed)
 
 
 def _settle() -> None:
@@ -64,37 +60,17 @@ def _time_ingest(portal: Portal, solr: Solr | None, folder: Path, paths: list[Pa
     _settle()
 
 
-def _time_searches(portal: Portal, solr: Solr | None, paths: list[Path], seed: int) -> None:
-    lengths = {"Word": 1, "Two-word phrase": 2, "Three-word phrase": 3}
-    asked = {name: corpus.queries(paths, length, _WARMING + _TIMED, seed) for name, length in lengths.items()}
-    ours = Client(portal.url)
-    searches: dict[str, Search] = {"API, exact": partial(portal.search, ours)}
-    if solr:
-        searches["Solr"] = partial(solr.search, Client(solr.url))
-    others: dict[str, Search] = {
-        "API, default": partial(portal.search, ours, exact=False),
-        "Result page": lambda query: (ours.get("/", s=query)[0], 0, 0),
-    }
-    print("\n| Query | Through | Median ms | 95th percentile | Pages found | Boxes |\n|" + " --- |" * 6)
-    for name, queries in asked.items():
+def _time_searches(portal: Portal, paths: list[Path], seed: int) -> None:
+    client = Client(portal.url)
+    print("\n| Query | Through | Median ms | 95th percentile |\n|" + " --- |" * 4)
+    for name, length in {"Word": 1, "Two-word phrase": 2, "Three-word phrase": 3}.items():
         # The first that are drawn have the common words among them, so those are the ones to time.
-        timed, warming = queries[:_TIMED], queries[_TIMED:]
-        for group, warm_up in ((searches, warming), (others, warming[:100])):
-            _interleaved(group, warm_up)
-            for side, results in _interleaved(group, timed).items():
-                seconds, totals, boxes = zip(*results, strict=True)
-                times = f"{statistics.median(seconds) * 1e3:.2f} | {statistics.quantiles(seconds, n=20)[-1] * 1e3:.2f}"
-                counts = f"{statistics.mean(totals):,.0f} | {statistics.mean(boxes):.1f}" if any(totals) else " | "
-                print(f"| {name} | {side} | {times} | {counts} |", flush=True)
-
-
-def _interleaved(searches: dict[str, Search], queries: list[str]) -> dict[str, list[tuple[float, int, int]]]:
-    """Each query goes to every side, and the sides take turns to be first."""
-    results: dict[str, list[tuple[float, int, int]]] = {side: [] for side in searches}
-    for number, query in enumerate(queries):
-        for side in list(searches)[:: 1 if number % 2 else -1]:
-            results[side].append(searches[side](query))
-    return results
+        queries = corpus.queries(paths, length, _WARMING + _TIMED, seed)
+        for through, path in {"API": "/api/v1/search", "Result page": "/"}.items():
+            times = [client.get(path, s=query)[0] * 1e3 for query in reversed(queries)][_WARMING:]
+            print(
+                f"| {name} | {through} | {statistics.median(times):.1f} | {statistics.quantiles(times, n=20)[-1]:.1f} |"
+            )
 
 
 if __name__ == "__main__":

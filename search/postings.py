@@ -19,6 +19,7 @@ WORD_SHIFT = 12
 POSITION_BITS = 24
 BUCKETS = 32
 
+_MOST_BISECTED = 16
 _POSITION = (1 << POSITION_BITS) - 1
 _FIELDS = (1 << WORD_SHIFT) - 1
 _BUCKET_STARTS = np.arange(BUCKETS, dtype=np.uint64) * np.uint64(2**64 // BUCKETS)
@@ -56,8 +57,9 @@ def pack(keyed_positions: NDArray[np.uint64], places: NDArray[np.uint64]) -> tup
 
 
 @lru_cache(maxsize=256)
-def _halved_keys(forms: tuple[str, ...]) -> list[tuple[int, int]]:
-    return [divmod(key(form), 2**32) for form in forms]
+def _halved_keys(forms: tuple[str, ...]) -> tuple[list[tuple[int, int]], NDArray[np.uint32]]:
+    halves = [divmod(key(form), 2**32) for form in forms]
+    return halves, np.array([high for high, _ in halves], np.uint32)
 
 
 class Postings:
@@ -82,7 +84,11 @@ class Postings:
     def _runs(self, forms: tuple[str, ...]) -> list[tuple[memoryview, int]]:
         if forms not in self._found:
             hashes, runs = self._hashes, self._found.setdefault(forms, [])
-            for high, low in _halved_keys(forms):
+            halves, highs = _halved_keys(forms)
+            if len(forms) > _MOST_BISECTED and hashes:  # Few of them are on any one page.
+                own = np.asarray(hashes)
+                halves = [halves[n] for n in (own.take(own.searchsorted(highs), mode="clip") == highs).nonzero()[0]]
+            for high, low in halves:
                 if (first := bisect_left(hashes, high)) < len(hashes) and hashes[first] == high:
                     runs.append((self._numbers[3 * first : 3 * bisect_right(hashes, high, first)], low))
         return self._found[forms]

@@ -1,5 +1,6 @@
 """Looks up the forms that the archive's pages have. They are candidates only, and are never shown as they come."""
 
+import re
 from collections.abc import Sequence
 
 from django.db import OperationalError, transaction
@@ -15,6 +16,7 @@ from search.spellings.wanting import Wanted
 _MOST_READ = 20_000  # for each half of a key
 _MOST_CANDIDATES = 1500
 _SCAN_SECONDS = 3
+_TELLING_HEAD = 3  # letters; with fewer, so many forms begin alike that the look-up needs a time limit
 
 # Words of closed pages must not use up a reader's limits: that would tell that they are there. $1 is the audiences.
 _IS_OPEN = f"(pages > 0 OR rules && array({PASSED_RULES}))"
@@ -43,6 +45,37 @@ _CANDIDATES = f"""
         ) AS every ORDER BY is_same DESC, pages DESC LIMIT {_MOST_CANDIDATES}
     ) AS found
 """.encode()
+_BEGINNING = f"""
+    SELECT string_agg(form, ' ') FROM (
+        SELECT DISTINCT found.* FROM unnest(string_to_array($2, ' '), string_to_array($3, ' ')) AS wanted (head, pattern),
+            LATERAL (
+                SELECT pages, form FROM search_spelling
+                WHERE form >= head AND form < head || chr(1114111) AND form LIKE pattern AND {_IS_OPEN} OFFSET 0
+            ) AS found
+        ORDER BY pages DESC, form LIMIT $4
+    ) AS commonest
+""".encode()
+# At each place in the word, it skips through the index from one letter that can stand there to the next.
+_ONE_EDIT = f"""
+    WITH RECURSIVE letters (head, tail, letter) AS (
+        SELECT left($2, n), substr($2, n + 1), '' COLLATE "C" FROM generate_series(0, length($2)) AS n
+        UNION ALL
+        SELECT head, tail, substr(form, length(head) + 1, 1) FROM letters, LATERAL (
+            SELECT form FROM search_spelling
+            WHERE form > head || letter || repeat(chr(1114111), length(letter)) AND form < head || chr(1114111)
+            ORDER BY form LIMIT 1
+        ) AS next
+    )
+    SELECT string_agg(form, ' ') FROM (
+        SELECT form FROM search_spelling WHERE {_IS_OPEN} AND form = ANY(array(
+            SELECT unnest(ARRAY[
+                head || letter || tail,
+                head || letter || substr(tail, 2),
+                CASE letter WHEN '' THEN head || reverse(left(tail, 2)) || substr(tail, 3) END
+            ]) FROM letters))
+        ORDER BY pages DESC, form LIMIT $3
+    ) AS commonest
+""".encode()
 
 
 def version() -> bytes:
@@ -70,17 +103,27 @@ def beginning_with(start: str, reader: Reader, most: int) -> list[str]:
 def like(patterns: Sequence[str], reader: Reader, most: int) -> list[str]:
     """The commonest forms that fit any of these, with * for any letters and ? for one."""
     written = [pattern.replace("_", r"\_").replace("*", "%").replace("?", "_") for pattern in patterns]
+    heads = [re.split("[*?]", pattern)[0] for pattern in patterns]
+    if min(map(len, heads)) >= _TELLING_HEAD:
+        return _forms(_BEGINNING, reader, " ".join(heads), " ".join(written), most)
     is_heavy = any(sign in patterns[0][:2] for sign in "*?")  # The index on beginnings is then of little use.
     return _scan(" OR ".join(["form LIKE %s"] * len(written)), written, reader, most, is_heavy=is_heavy)
 
 
 def within(form: str, edits: int, reader: Reader, most: int) -> list[str]:
     """Those within so many edits, and some more: PostgreSQL counts two letters that have changed places as two."""
+    if edits == 1:
+        return _forms(_ONE_EDIT, reader, form, most)
     pieces = 2 * edits + 1  # An edit spoils two of them at most.
     whole = [f"%{form[len(form) * n // pieces : len(form) * (n + 1) // pieces]}%" for n in range(pieces)]
     condition = """form LIKE ANY(%s) AND abs(length(form) - %s) <= %s
         AND levenshtein_less_equal(form, %s, %s) <= %s + (%s @> string_to_array(form, NULL))::int"""
     return _scan(condition, [whole, len(form), edits, form, edits + 1, edits, list(form)], reader, most, is_heavy=True)
+
+
+def _forms(sql: bytes, reader: Reader, *parameters: str | int) -> list[str]:
+    [[found]] = database.hot_rows(sql, database.array(reader.audiences), *(str(one).encode() for one in parameters))
+    return found.decode().split(" ") if found else []
 
 
 def _scan(condition: str, parameters: Sequence[object], reader: Reader, most: int, *, is_heavy: bool) -> list[str]:

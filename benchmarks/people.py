@@ -7,8 +7,9 @@ from random import Random
 
 from search.transcript import Pin
 
-_STARTS = """Haug Berg Lund Vik Dal Bakk Ås Mo Li Nes Sand Stein Sol Skog Eik Bjørk Gran Hol Myr Vang Tveit Fjell Aker Eng
-    Brekk Foss Strand Øy Hamar Rud Lang Nord Sør Øst Vest Kirke Preste Ul Ravn Sel Ask Alm Rogn Hauk Kvam Sæter Voll Tors"""
+_STARTS = """Haug Berg Lund Vik Dal Bakk Ås Mo Li Nes Sand Stein Sol Skog Eik Bjørk Gran Hol Myr Vang Tveit Fjell
+    Aker Eng Brekk Foss Strand Øy Hamar Rud Lang Nord Sør Øst Vest
+    Kirke Preste Ul Ravn Sel Ask Alm Rogn Hauk Kvam Sæter Voll Tors"""
 _ENDS = "en e land stad heim rud set vik dal nes tveit by um berg li vold gård hagen bakken moen åsen holt tun sund"
 
 

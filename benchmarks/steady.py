@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from threading import Event, local
 
@@ -55,9 +55,9 @@ def run(portal: Portal, searches: Iterator[Mapping[str, str | int]], minutes: fl
 
 def _load(portal: Portal, stop: Event) -> int:
     """One source after another, as an operator who shares the machine with readers would: under `nice`."""
-    for loads in count():
-        if stop.is_set():
-            break
+    loads = 0
+    while not stop.is_set():
+        loads += 1
         with tempfile.TemporaryDirectory() as folder:
             generate = ["-m", "benchmarks.corpus", "book", str(_PAGES_A_LOAD), folder, f"--seed={secrets.randbits(30)}"]
             for command in (generate, ["manage.py", "ingest", folder]):

@@ -12,6 +12,7 @@ from search.searching import Search
 OF_NAMES = {f"{type}s": naming.TYPES[type] for type in naming.LINKED}
 _MOST_VALUES = 12
 _MOST_COLLECTIONS = 500
+_MOST_FROM_A_SHARD = 300  # By default a shard gives so few that the counts of several come out too low.
 
 
 class Value(NamedTuple):
@@ -29,7 +30,10 @@ class Facets(NamedTuple):
 
 
 def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facets:
-    inner = {name: {"terms": {"field": name, "size": _MOST_VALUES}} for name in (*DESCRIBED, *OF_NAMES)}
+    inner = {
+        name: {"terms": {"field": name, "size": _MOST_VALUES, "shard_size": _MOST_FROM_A_SHARD}}
+        for name in (*DESCRIBED, *OF_NAMES)
+    }
     inner["archive"] = {"terms": {"field": "collections", "size": _MOST_COLLECTIONS}}
     inner["sources"] = {"cardinality": {"field": "source", "precision_threshold": retrieval.DEEPEST_RESULT}}
     aggregations = {

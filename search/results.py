@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from search import queueing, rows
 from search.gate import Gate, Reader
+from search.index import IndexingError
 from search.query import QueryError
 from search.retrieval import DEEPEST_RESULT, Filters, Window, find_pages
 from search.rows import Result
@@ -49,7 +50,9 @@ def numbers_with_hits(reader: Reader, search: Search, filters: Filters) -> list[
     gate, window = reader.gate(), Window(DEEPEST_RESULT, order="source")
     with queueing.turn(is_heavy=search.is_heavy):
         while True:
-            page_ids = find_pages(search, filters, gate, window).page_ids
+            if (found := find_pages(search, filters, gate, window)).is_partial:
+                raise IndexingError("A part of the index could not be searched.")
+            page_ids = found.page_ids
             numbers += reader.pages().filter(id__in=page_ids).values_list("number", flat=True)
             if len(page_ids) < window.size:
                 return sorted(numbers)

@@ -96,7 +96,7 @@ def ask(search: Search, body: Clause) -> Any:
 
 
 def is_partial(answer: Any) -> bool:
-    return bool(answer["timed_out"] or answer["_shards"]["failed"])
+    return bool(answer["timed_out"] or answer["_shards"]["successful"] < answer["_shards"]["total"])
 
 
 def limits(filters: Filters, gate: Gate) -> Clause:

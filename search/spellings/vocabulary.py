@@ -47,7 +47,8 @@ _CANDIDATES = f"""
 """.encode()
 _BEGINNING = f"""
     SELECT string_agg(form, ' ') FROM (
-        SELECT DISTINCT found.* FROM unnest(string_to_array($2, ' '), string_to_array($3, ' ')) AS wanted (head, pattern),
+        SELECT DISTINCT found.*
+        FROM unnest(string_to_array($2, ' '), string_to_array($3, ' ')) AS wanted (head, pattern),
             LATERAL (
                 SELECT pages, form FROM search_spelling
                 WHERE form >= head AND form < head || chr(1114111) AND form LIKE pattern AND {_IS_OPEN} OFFSET 0

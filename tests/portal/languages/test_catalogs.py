@@ -13,12 +13,12 @@ ROOT = Path(__file__).parents[3]
 PACKAGES = ("search", "iiif", "indexer", "portal")
 LANGUAGES = ("nb", "da", "sv")
 _NOT_TEXT = re.compile(
-    r"""{%\ blocktranslate.*?{%\ endblocktranslate\ %}|{%.*?%}|{{.*?}}|{\#.*?\#}|<code>.*?</code>|&\w+;
+    r"""{%\ blocktranslate.*?{%\ endblocktranslate\ %}|{%\ block\ width\ %}\w+|{%.*?%}|{{.*?}}|{\#.*?\#}|<code>.*?</code>|&\w+;
     |<(\w+)[^>]*translate="no".*?</\1>""",
     re.S | re.X,
 )
 _READ_ATTRIBUTES = re.compile(r'\b(?:aria-label|title|placeholder|alt)="([^"]*)"')
-_NAMES = {"IIIF", "RIS", "GEDCOM", "PDF", "CSV", "ALTO", "Kildesøk", "UTF"}
+_NAMES = {"IIIF", "RIS", "GEDCOM", "PDF", "CSV", "ALTO", "PAGE", "Kildesøk", "UTF"}
 _FIXED_PARTS = re.compile(r"%\(\w+\)[sd]|</?\w+[^>]*>")
 
 

@@ -11,7 +11,7 @@ from tests.driving import ingest, search
 
 def test_look_ups_through_the_index_give_what_a_search_of_every_form_would(archive, tmp_path):
     chance = Random(1)
-    forms = sorted({"".join(chance.choices("abøж", k=chance.randint(1, 6))) for _ in range(900)})
+    forms = sorted({"".join(chance.choices("abøж", k=chance.randint(1, 6))) for _ in range(1500)})
     public, closed = forms[::2], forms[1::2]
     ingest(files.write(tmp_path / "a", {"1.xml": files.alto("\n".join(public))}), "--language", "no")
     ingest(

@@ -12,7 +12,7 @@ from search.searching import Search
 OF_NAMES = {f"{type}s": naming.TYPES[type] for type in naming.LINKED}
 _MOST_VALUES = 12
 _MOST_COLLECTIONS = 500
-_MOST_FROM_A_SHARD = 300  # By default a shard gives so few that the counts of several come out too low.
+_MOST_FROM_A_SHARD = 1000  # By default a shard gives so few that the counts of several come out too low.
 
 
 class Value(NamedTuple):

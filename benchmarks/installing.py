@@ -113,7 +113,8 @@ def _check_the_main_job(portal: str) -> None:
     expect("Kilder" in page.xpath("string(//nav)"), "the page is not in Norwegian")
     tile = get(f"/iiif/image/3/{results[0]['id']}/0,0,512,512/512,512/0/default.jpg")
     expect(Image.open(io.BytesIO(tile.data)).size == (512, 512), "the tile has the wrong size")
-    expect(len(files := page.xpath("//@*[starts-with(., '/static/')]")) > 5, "the page names too few static files")
+    files = " ".join(page.xpath("//@*[starts-with(., '/static/')]")).split()
+    expect(len(files) > 5, "the page names too few static files")
     for address in (*files, "/admin/", "/healthz", f"/iiif/{results[0]['source']}/manifest"):
         get(address)
 

@@ -36,6 +36,7 @@ def steps(folder: Path) -> None:
 
     with _old_postgresql(folder / "old") as server:
         old = Home(folder / "on-15", postgresql=server)
+        old.run("status")  # A new home has files of its own to write.
         expect("Nothing was restored" in old.run("restore", backup, status=1, preexec_fn=_fill_disk), "full")
         expect(not old.rows("SELECT 1 FROM search_source") and not _files(old), "a failed restore left something")
         passed("a restore that cannot write leaves nothing")

@@ -27,6 +27,7 @@ def drill(steps: Callable[[Path], None]) -> None:
             if name != "KILDESOK_CACHE":
                 del os.environ[name]
         os.environ["KILDESOK_HOME"] = f"{folder}/services"
+        os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
         from portal.services import shared  # It reads the home's name as it is imported.
 
         try:

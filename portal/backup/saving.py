@@ -15,6 +15,7 @@ from iiif.borrowing import ScanUnavailable
 from iiif.stores.base import Store
 from indexer.loading.preparing import stamp
 from indexer.models import Upload
+from indexer.work import outages
 from portal.backup import file, manifest, tables
 from portal.backup.file import Progress, Writer
 from portal.backup.manifest import Manifest
@@ -74,9 +75,9 @@ def _save_scan(backup: Writer, page: Page, *, is_settled: bool) -> None:
         return
     try:
         name = _made_now(page)
-    except storage.StoreUnavailable:
-        raise
     except (ScanUnavailable, OSError) as error:  # The second is another archive's server.
+        if outage := outages.cause(error):  # The scan exists, so a backup without it will not do.
+            raise OSError(outage) from error
         if not (page.pyramid and _copied(backup, storage.scans(), page.pyramid, "late-scans")):
             raise ScanUnavailable(error) from error
     else:

@@ -33,7 +33,10 @@ def steps(folder: Path) -> None:
     expect("No backup was written" in original.run("backup", folder / "no", status=1, preexec_fn=_fill_disk), "full")
     expect(not list(folder.glob("*no")) + list(folder.glob(".no*")), "a failed backup left a file")
     passed("a backup that cannot be written leaves no file")
+    _restore(folder, backup, token, first, loading)
 
+
+def _restore(folder: Path, backup: Path, token: str, first: sources.Made, loading: list[sources.Made]) -> None:
     with _old_postgresql(folder / "old") as server:
         old = Home(folder / "on-15", postgresql=server)
         old.run("status")  # A new home has files of its own to write.

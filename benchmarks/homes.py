@@ -49,7 +49,7 @@ def free_port() -> int:
 
 
 class Home:
-    """With a database and a queue of its own, and the OpenSearch of all."""
+    """With a database of its own. Only one at a time may have a worker, as they share the broker."""
 
     _count = 0
 
@@ -66,7 +66,7 @@ class Home:
             "KILDESOK_BASE_URL": "http://127.0.0.1:8000",
             "DATABASE_URL": server.replace("/postgres?", f"/{name}?"),
             "OPENSEARCH_URL": shared.OPENSEARCH.url(),
-            "CELERY_BROKER_URL": f"{shared.VALKEY.url()}?virtual_host={Home._count}",
+            "CELERY_BROKER_URL": shared.VALKEY.url(),
             **variables,
         }
 

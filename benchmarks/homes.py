@@ -13,7 +13,7 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.drills.checking import MAKE_STAFF, Checker, Failure, expect
+from benchmarks.drills.checking import MAKE_STAFF, Checker, Failure, expect, wait_for
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 _SERVICES = ("DATABASE_URL", "OPENSEARCH_URL", "CELERY_BROKER_URL")
@@ -46,6 +46,11 @@ def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Home:
@@ -98,9 +103,9 @@ class Home:
         """One web process and no worker, which start sooner than `serve`."""
         command = [sys.executable, "-m", "granian", "--interface=wsgi", f"--port={(port := free_port())}"]
         command += ["--host=127.0.0.1", "--blocking-threads=2", "--workers-kill-timeout=2", "portal.wsgi:application"]
-        with subprocess.Popen(command, env=self.variables, stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(command, env=self.variables, stdout=subprocess.DEVNULL) as server:
             try:
-                expect(any("Started worker" in line for line in server.stdout or ()), "the portal did not start")
+                wait_for("the portal", lambda: _is_listening(port))
                 yield self._checker(f"http://127.0.0.1:{port}", token)
             finally:
                 server.terminate()

@@ -119,6 +119,7 @@ class Home:
                 yield self._checker(url, token)
             finally:
                 server.terminate()
+                server.communicate()
 
     def _checker(self, url: str, token: str) -> Checker:
         return Checker(url, token, lambda: json.loads(self.run("status", "--json")))

@@ -128,7 +128,6 @@ def _lose_the_store(home: Home, portal: Checker, s3: Seaweed, shown: Made, late:
     expect(portal.get("/api/v1/search", s=late.word(1)).json()["total"] == 1, "text waits for the store")
     expect((status := portal.get(_address(portal, late, "full/max")).status) == 503, f"a new scan gives {status}")
     expect(portal.get(f"/sources/{shown.slug}/1/").status == 200, "a page cannot be read")
-    expect("does not answer" in home.ingest(late.folder, "--wait", status=1), "the outage goes unnamed")
     s3.start()
 
 

@@ -9,7 +9,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
@@ -67,9 +67,8 @@ def _watch_node(node: Node) -> None:
         logger.error("An OpenSearch node hangs")
     node.is_silent = is_silent
     address = urlsplit(node.address)
-    for _ in range(3 * is_silent):  # libcurl tries once more when a connection that it has kept is cut.
+    if is_silent:
         _cut_all_to([(address.hostname, address.port or address.scheme)])
-        time.sleep(0.1)
 
 
 def _cut_all_to(addresses: list[tuple[str | None, str | int]], socket_name: str = "") -> None:
@@ -78,6 +77,13 @@ def _cut_all_to(addresses: list[tuple[str | None, str | int]], socket_name: str 
     for host, port in addresses:
         with suppress(OSError, UnicodeError):
             peers |= {found[4][:2] for found in socket.getaddrinfo(host, port)}
+    # Again and again: a thread may have been about to connect, and libcurl tries once more when it is cut off.
+    for _ in range(5):
+        _cut(peers, socket_name)
+        time.sleep(0.2)
+
+
+def _cut(peers: Collection[object], socket_name: str) -> None:
     with suppress(psutil.Error):
         for one in psutil.Process().net_connections("all"):
             with suppress(OSError), socket.socket(fileno=os.dup(one.fd)) as copy:

@@ -3,6 +3,7 @@
 import io
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -102,7 +103,10 @@ class Checker:
 
     def _state_at_rest(self) -> dict[str, Any] | None:
         state = self.status()
-        return state if state.get("outstanding") == 0 and self.get("/healthz").status == 200 else None
+        with suppress(urllib3.exceptions.HTTPError):  # The portal may be starting again.
+            if state.get("outstanding") == 0 and self.get("/healthz").status == 200:
+                return state
+        return None
 
     def _search(self, word: str, *, is_staff: bool = False) -> Any:
         answer = self.get("/api/v1/search", is_staff=is_staff, s=word, exact="1")

@@ -15,6 +15,7 @@ from search.models import Work
 
 logger = logging.getLogger(__name__)
 _TURN_SECONDS = 20
+_CALL_SECONDS = 3  # Calls that outlasted the clock's own would crowd out downloads and the index's check.
 
 
 @shared_task
@@ -30,7 +31,7 @@ def drain() -> None:
         return
     # There is work, so wake one more worker, on whichever machine; it does the same, until all are busy.
     with suppress(KombuError):
-        drain.apply_async(retry=False)
+        drain.apply_async(retry=False, expires=_CALL_SECONDS)
     deadline = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < deadline and _do_some(possible):
         pass

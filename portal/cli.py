@@ -50,7 +50,7 @@ def _run(argv: list[str]) -> None:
     try:
         with shared.running(insists=not is_status), closing(connection):
             if name != "makemigrations" and (not is_status or shared.POSTGRESQL.is_ready()):
-                prepare(needs_index=name not in ("status", "serve"))
+                prepare(needs_index=name not in ("status", "serve", "backup"))
             ManagementUtility(argv).execute()
     except Exception as error:
         if isinstance(error, SetupError) or not (cause := room.cause(error)):

@@ -12,6 +12,7 @@ from iiif.text import annotations
 from search import offers, parsing, results, searching
 from search.excerpts import Hit, locate
 from search.gate import Reader
+from search.index import IndexingError
 from search.models import PUBLIC_ID, Collection, Source, public_id
 from search.query import QueryError
 from search.retrieval import Filters, Window
@@ -107,6 +108,8 @@ def _find(asked: Asked) -> _Page:
     after, start = (int(cursor[1], 16), int(cursor[2])) if cursor else (None, 0)
     window = Window(_PAGES_AT_ONCE, order="source", after=after)
     pages = results.find(asked.reader, search, asked.filters, window, _MOST_HITS_A_PAGE)
+    if pages.is_partial:  # The protocol cannot say so, and a viewer would show it as the whole.
+        raise IndexingError("A part of the index could not be searched.")
     slugs = dict(Source.objects.filter(slug__in={one.slug for one in pages.results}).values_list("slug", "first_slug"))
     found = [one for result in pages.results for one in _hits(result, slugs.get(result.slug, result.slug))]
     # Mirador takes the total of version 1 to count hits. That of version 2 counts annotations, which the index cannot.

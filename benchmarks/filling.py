@@ -63,7 +63,9 @@ def _page(layout: Transcript, words: list[str], chance: Random) -> Transcript:
         own, type = ((pin.name,), "place") if pin else (people.person(chance), "person")
         words[at : at + len(own)] = own
         key = naming.key(text := " ".join(own))
-        named.append(Named(at, len(own), type, text, key, naming.name_of(type, key, pin.place_id if pin else None), pin))
+        named.append(
+            Named(at, len(own), type, text, key, naming.name_of(type, key, pin.place_id if pin else None), pin)
+        )
     lines = [" ".join(words[start:end]) for start, end in pairwise(layout.starts)]
     return replace(layout, lines=lines).with_details(named=named)
 

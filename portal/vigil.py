@@ -36,7 +36,10 @@ def start() -> None:
 def _for_ever(watch: Callable[[], None]) -> None:
     while True:
         time.sleep(_PAUSE_SECONDS)
-        watch()
+        try:
+            watch()
+        except Exception:  # Were the thread to end now, the service might count as silent for ever.
+            logger.exception("A service could not be watched")
 
 
 def _watch_database() -> None:

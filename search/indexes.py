@@ -109,6 +109,8 @@ def make_do(name: str) -> None:
 
 def switch_to(name: str) -> None:
     """In one step, for readers and writers alike."""
+    if client().cluster.health(index=name)["status"] == "red":
+        raise index.IndexingError("A part of the new index is away, so the old one is kept.")
     alias, existing = index.alias(), every()
     actions: list[Any] = [{"remove": {"index": old, "alias": alias}} for old in existing if alias in existing[old]]
     if alias in existing:  # Some clusters make a bare index of that name when a page is deleted from a lost one.

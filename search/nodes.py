@@ -86,15 +86,15 @@ class Node:
 
 class Nodes:
     def __init__(self, urls: str) -> None:
-        """A node with no name and password has those of the one before it."""
+        """A node with no name and password has those of the one before it with its scheme."""
         self.all: list[Node] = []
         self._turns = count()
-        credentials = ""
+        credentials: dict[str, str] = {}  # By scheme, so that a password meant for TLS is never sent without it.
         for url in re.split(r"\s*,\s*(?=https?://)", urls):
             parts = _ADDRESS.fullmatch(url)
             assert parts, "The setting's pattern lets nothing else through."
-            credentials = parts[2] or credentials
-            self.all.append(Node(parts[1] + parts[3], credentials))
+            credentials[parts[1]] = parts[2] or credentials.get(parts[1], "")
+            self.all.append(Node(parts[1] + parts[3], credentials[parts[1]]))
 
     def in_turn(self) -> list[Node]:
         """Those that answer share the requests. The others come last, as a last resort."""

@@ -37,6 +37,11 @@ class Folder(Store):
             with draft.open("rb") as written:
                 os.fsync(written.fileno())
             draft.replace(path)
+            folder = os.open(path.parent, os.O_RDONLY)  # The new name is not on disk until its folder is.
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
         finally:
             draft.unlink(missing_ok=True)
 

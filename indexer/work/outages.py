@@ -20,14 +20,14 @@ FULL = "disk is full"
 LEAST_ROOM = 20_000_000
 _NO_ROOM = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk usage exceeded")
 _BAD_REQUEST = (400, 413)
-_LIMIT_EXCEEDED = "54"  # PostgreSQL's class for a value that is too large.
+_OF_THE_STATEMENT = ("54", "57014")  # PostgreSQL's codes for a value that is too large, and for a time limit.
 
 
 def cause(error: BaseException) -> str:
     """What is away or full, in words for the operator. Empty if this is no outage."""
     for one in _chain(error):
         if isinstance(one, OperationalError | InterfaceError | psycopg.OperationalError):
-            if (getattr(one.__cause__ or one, "sqlstate", None) or "").startswith(_LIMIT_EXCEEDED):
+            if (getattr(one.__cause__ or one, "sqlstate", None) or "").startswith(_OF_THE_STATEMENT):
                 return ""
             return _said("PostgreSQL", one)
         if isinstance(one, OpenSearchException):

@@ -26,13 +26,13 @@ _SCAN_FIELDS = ("id", "pyramid", "width", "height", "scan_origin", "scan_stamp",
 
 
 def save(path: Path, progress: Progress, lacks: Callable[[str], None], *, overwrites: bool) -> Manifest:
-    """`lacks` is told of each scan that exists neither as a pyramid nor as an original."""
+    """`lacks` is told of each scan that exists neither as a pyramid nor as an original, and of each lost upload."""
     with clearing.put_off(), file.writing(path, progress, overwrites=overwrites) as backup, TemporaryFile() as listed:
         # The scans take far longer than the rows, and an old snapshot keeps PostgreSQL from vacuuming.
         with tables.at_one_moment():
             said = manifest.now()
             backup.add(file.MANIFEST, msgspec.json.format(msgspec.json.encode(said)))
-            _save_uploads(backup)
+            _save_uploads(backup, lacks)
             for table, names in said.columns.items():
                 for number, part in enumerate(() if table in tables.DERIVED else tables.parts(table, names)):
                     backup.add(f"tables/{table}/{number}.zst", part)
@@ -48,11 +48,12 @@ def save(path: Path, progress: Progress, lacks: Callable[[str], None], *, overwr
     return said
 
 
-def _save_uploads(backup: Writer) -> None:
+def _save_uploads(backup: Writer, lacks: Callable[[str], None]) -> None:
     """First of all, as a worker deletes each when it has been loaded."""
     for names in Upload.objects.exclude(file="").values_list("file", "sheet"):
         for name in filter(None, names):
-            _copied(backup, storage.uploads(), name, "uploads")
+            if not _copied(backup, storage.uploads(), name, "uploads"):
+                lacks(f"The upload {name} is not in the backup, as its load ended meanwhile. Take another.")
 
 
 def _list_scans(listed: IO[bytes]) -> None:

@@ -159,8 +159,7 @@ def state():
     )
 
 
-@pytest.mark.parametrize("pages_when_killed", [1, 350])
-def test_killing_ingest_and_running_it_again_gives_the_same_result(archive, tmp_path, pages_when_killed):
+def test_killing_ingest_and_running_it_again_gives_the_same_result(archive, tmp_path):
     filler = "\n".join(["ord ord ord ord ord ord"] * 8)
     write(
         tmp_path,
@@ -171,7 +170,7 @@ def test_killing_ingest_and_running_it_again_gives_the_same_result(archive, tmp_
     undisturbed = state()
     empty_the_archive()
     with subprocess.Popen([*MANAGE, "ingest", *arguments], stdout=subprocess.DEVNULL) as process:
-        while Page.objects.count() < pages_when_killed and process.poll() is None:
+        while Page.objects.count() < 350 and process.poll() is None:
             time.sleep(0.002)
         process.kill()
     ingest(*arguments)

@@ -27,6 +27,7 @@ def test_a_node_has_the_password_of_the_one_before_it():
         ("https://two/os", "ole:a%40b,c"),
         ("http://[::1]:9201", "kari:x"),
     ]
+    assert nodes.Nodes("https://ole:x@one,http://two").all[1].credentials == ""
 
 
 @pytest.mark.parametrize("url", ["https://ole:hem/melig@one", "https://ole:12/melig@one", "https://ole:#melig@one"])

@@ -4,6 +4,7 @@ KILDESOK_OPENSEARCH_HEAP=3g python -m benchmarks.million HOME [pages] [worst] [s
 """
 
 import argparse
+import json
 import statistics
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -57,8 +58,11 @@ def _pages(portal: Portal, chance: Random) -> None:
     for kind in sorted({kind for kind, _ in timed}):
         _row(f"… {kind}", [seconds for own, seconds in timed if own == kind])
 
+    listed = json.loads(client.get("/api/v1/search", s="og", group="source", size=100)[1])["results"]
+    slugs = cycle([one["source"] for one in listed if one["source"].startswith("bind-")])
+
     def slug() -> str:
-        return f"bind-{chance.randrange(20) * 20 + 1}"
+        return str(next(slugs))
 
     def query() -> str:
         return urlencode(next(mix)[1])
@@ -73,7 +77,7 @@ def _pages(portal: Portal, chance: Random) -> None:
         "A source": lambda: f"/sources/{slug()}/",
         "A page with its hits": lambda: f"/sources/{slug()}/{chance.randrange(1, 400)}/?{query()}",
         "The map of a search": lambda: f"/map/?{query()}",
-        "A manifest of 400 pages": lambda: f"/iiif/bind-{chance.randrange(1, 20) + 20 * chance.randrange(20)}/manifest",
+        "A manifest of 400 pages": lambda: f"/iiif/{slug()}/manifest",
         "Content Search in a source": lambda: (
             f"/iiif/search/1/source/{slug()}?" + urlencode({"q": people.person(chance)[0]})
         ),

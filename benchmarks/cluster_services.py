@@ -5,7 +5,6 @@ Import it with KILDESOK_HOME set to the folder that is to hold them.
 
 import base64
 import hashlib
-import socket
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from urllib.parse import quote
 
 import urllib3
 
+from benchmarks.ports import free_port
 from portal.services import account, downloads, home
 from portal.services.opensearch import OpenSearch
 from portal.services.process import Process
@@ -35,17 +35,11 @@ http {{
 """
 
 
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
-
-
 class Node(OpenSearch):
     def __init__(self, name: str, manager: "Node | None" = None) -> None:
         """Two nodes that could both manage would need each other for a majority, so only one can."""
         self.process, self.manager = Process(name), manager or self
-        self.port, self.transport_port, self.proxy_port = _free_port(), _free_port(), _free_port()
+        self.port, self.transport_port, self.proxy_port = free_port(), free_port(), free_port()
 
     def local_url(self) -> str:
         return f"http://127.0.0.1:{self.port}"

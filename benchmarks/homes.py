@@ -14,6 +14,7 @@ from typing import Any
 import psycopg
 
 from benchmarks.drills.checking import MAKE_STAFF, Checker, Failure, expect, wait_for
+from benchmarks.ports import free_port
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 _SERVICES = ("DATABASE_URL", "OPENSEARCH_URL", "CELERY_BROKER_URL")
@@ -40,12 +41,6 @@ def drill(steps: Callable[[Path], None]) -> None:
 
 def passed(what: str) -> None:
     print(f"ok  {what}", flush=True)
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def _is_listening(port: int) -> bool:

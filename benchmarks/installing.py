@@ -26,7 +26,8 @@ from packaging.utils import canonicalize_name
 from PIL import Image
 
 from benchmarks.drills.checking import Failure, expect
-from benchmarks.serving import apart, free_port, sample_served
+from benchmarks.ports import free_port
+from benchmarks.serving import apart, sample_served
 from benchmarks.shared import ROOT
 
 _PACKAGES = ("search", "iiif", "indexer", "portal")

@@ -16,7 +16,8 @@ from playwright.sync_api import Browser, Page, Response, sync_playwright
 from playwright.sync_api import expect as see
 
 from benchmarks.drills.checking import Failure, expect, wait_for
-from benchmarks.serving import apart, free_port, sample_served
+from benchmarks.ports import free_port
+from benchmarks.serving import apart, sample_served
 from benchmarks.shared import ROOT
 from portal.environment import IS_ROOT
 from portal.services import downloads

@@ -13,7 +13,7 @@ from minio import Minio
 from minio.error import MinioException
 
 from benchmarks.drills.checking import wait_for
-from benchmarks.homes import free_port
+from benchmarks.ports import free_port
 
 BUCKET = "archive"
 _PACKAGES = ("seaweedfs ==4.18",)

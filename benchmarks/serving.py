@@ -1,7 +1,6 @@
 """Runs `serve --sample` on an empty home, for the drills that try a whole installation."""
 
 import os
-import socket
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,12 +10,6 @@ from threading import Timer
 from benchmarks.drills.checking import expect
 
 _START_SECONDS = 900
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def apart(folder: Path, **settings: str) -> dict[str, str]:

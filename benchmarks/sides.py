@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,7 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 import urllib3
 
+from benchmarks.ports import free_port
 from benchmarks.shared import ROOT
 
 
@@ -120,9 +120,7 @@ def _count_solrs(answer: Any) -> tuple[int, int]:
 
 @contextmanager
 def portal(home: str | None = None) -> Iterator[Portal]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory() as temporary:
         environment = {**os.environ, "KILDESOK_HOME": home or temporary}
         command = [sys.executable, str(ROOT / "manage.py"), "serve", "--port", str(port)]

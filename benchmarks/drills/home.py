@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -19,6 +18,7 @@ import urllib3
 from benchmarks.drills import sources
 from benchmarks.drills.checking import MAKE_STAFF, Checker, Failure, expect, wait_for
 from benchmarks.drills.sources import Made
+from benchmarks.ports import free_port
 from benchmarks.shared import ROOT
 
 # Whatever names an outside service is left out, so that a drill cannot touch a real one.
@@ -55,9 +55,7 @@ class Command:
 class Home:
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / "home"
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         kept = {
             name: value
             for name, value in os.environ.items()

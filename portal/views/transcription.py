@@ -32,7 +32,8 @@ def as_html(
             parts.append(f"<p>{text}</p>")
         else:
             rows = "".join(tables.rows((cells[n], lines[n]) for n in numbers))
-            box = f'class="table" tabindex="0" role="group" aria-label="{escape(_("Table"))}"'
+            label = escape(_("Table"))
+            box = f'class="table" tabindex="0" role="group" aria-label="{label}"'
             parts.append(f"<div {box}><table>{rows}</table></div>")
     return SafeString("".join(parts))
 

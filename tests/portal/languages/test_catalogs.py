@@ -51,7 +51,7 @@ def test_no_script_has_a_sentence_of_its_own():
 
 def test_no_string_is_marked_where_gettext_cannot_see_it():
     sources = [path for folder in PACKAGES for path in (ROOT / folder).rglob("*.py")]
-    inside_an_f_string = re.compile(r"""\bf["'][^\n]*\{(?:_|\w*gettext)\(["']|\b(?:_|gettext)\(\s*f["']""")
+    inside_an_f_string = re.compile(r"""\bf["'][^\n]*\{[^}\n]*\b(?:_|\w*gettext)\(["']|\b(?:_|gettext)\(\s*f["']""")
     assert [path.name for path in sources if inside_an_f_string.search(path.read_text())] == []
 
 

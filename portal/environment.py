@@ -113,6 +113,7 @@ MAP_TILES = Variable(
 )
 MAP_ATTRIBUTION = Variable("KILDESOK_MAP_ATTRIBUTION", "", "Credit for those tiles, if they are not OpenStreetMap's.")
 OPENSEARCH_HEAP = Variable("KILDESOK_OPENSEARCH_HEAP", "1g", "Memory for the local OpenSearch.", r"\d+[mMgG]")
+OPENSEARCH_JAVA_OPTIONS = Variable("OPENSEARCH_JAVA_OPTS", "", "More options for its Java, with spaces between.")
 PROXIES = Variable(
     "KILDESOK_PROXIES", "0", "How many reverse proxies in front add to X-Forwarded-For.", "[0-9]", example="1"
 )

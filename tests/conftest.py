@@ -16,6 +16,9 @@ for name in ("DATABASE_URL", "OPENSEARCH_URL", "CELERY_BROKER_URL", "KILDESOK_BA
 os.environ |= {"KILDESOK_HOME": HOME, "KILDESOK_FETCH_RATE": "500", "DJANGO_SETTINGS_MODULE": "portal.settings"}
 os.environ["KILDESOK_MAP_TILES"] = "none"  # No test asks a public server.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in this thread.
+# Java's second compiler doubles the cost of a start, and no test runs for long enough to gain from it.
+os.environ["OPENSEARCH_JAVA_OPTS"] = "-XX:TieredStopAtLevel=1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Else each command that a test starts compiles the project anew.
 django.setup()
 
 hypothesis_settings.register_profile(
@@ -23,6 +26,13 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.driving", "tests.browsing")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files first and those that need no service last, so that the processes end together."""
+    longest = ("test_services.py", "test_outside_clients.py", "test_canaries.py", "test_browser.py")
+    with_services = {item.path for item in items if "services" in item.fixturenames}
+    items.sort(key=lambda item: (item.path.name not in longest, item.path not in with_services))
 
 
 def pytest_unconfigure():

@@ -60,6 +60,7 @@ class OpenSearch(Service):
                 f"-Djava.io.tmpdir={temporary}",
                 f"-Dopensearch.path.home={installed}",
                 f"-Dopensearch.path.conf={config}",
+                *environment.OPENSEARCH_JAVA_OPTIONS.get().split(),
                 *("-cp", str(installed / "lib" / "*"), "org.opensearch.bootstrap.OpenSearch"),
             ]
         )

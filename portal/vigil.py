@@ -6,18 +6,21 @@ the sockets on which threads wait are cut, and it is not asked again until it ha
 
 import logging
 import os
+import selectors
 import socket
 import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import opensearchpy
 import psutil
 import psycopg
 from django.db import connection
+from psycopg.pq.abc import PGconn
 
 from portal.database.base import DatabaseWrapper
 from search import engine
@@ -29,7 +32,7 @@ _SILENT_SECONDS = 4
 
 
 def start() -> None:
-    for watch in (_watch_database, *(partial(_watch_node, node) for node in engine.nodes())):
+    for watch in (partial(_watch_database, Line()), *(partial(_watch_node, node) for node in engine.nodes())):
         threading.Thread(target=_for_ever, args=[watch], daemon=True, name="vigil").start()
 
 
@@ -42,15 +45,44 @@ def _for_ever(watch: Callable[[], None]) -> None:
             logger.exception("A service could not be watched")
 
 
-def _watch_database() -> None:
+class Line:
+    """One session, kept open: PostgreSQL forks for each new one, which searches would feel."""
+
+    def __init__(self) -> None:
+        self.session: psycopg.Connection[Any] | None = None
+
+    def is_silent(self, parameters: dict[str, Any]) -> bool:
+        parameters = parameters | {"connect_timeout": _SILENT_SECONDS}
+        try:
+            self.session = self.session or psycopg.connect(**parameters)
+            if _answers(self.session.pgconn):
+                return False
+            is_silent = True
+        except psycopg.Error as error:
+            is_silent = isinstance(error, psycopg.errors.ConnectionTimeout)
+        if self.session:
+            self.session.close()
+        self.session = None
+        return is_silent
+
+
+def _answers(link: PGconn) -> bool:
+    """Through libpq, as psycopg has no time limit for a statement that the server does not keep itself."""
+    link.send_query(b"")
+    with selectors.DefaultSelector() as selector:
+        selector.register(link.socket, selectors.EVENT_READ)
+        while True:
+            if link.is_busy():
+                if not selector.select(_SILENT_SECONDS):
+                    return False
+                link.consume_input()
+            elif link.get_result() is None:
+                return True
+
+
+def _watch_database(line: Line) -> None:
     parameters = connection.get_connection_params()
-    parameters["connect_timeout"] = _SILENT_SECONDS
-    try:
-        psycopg.connect(**parameters).close()
-    except psycopg.Error as error:
-        is_silent = isinstance(error, psycopg.errors.ConnectionTimeout)
-    else:
-        is_silent = False
+    is_silent = line.is_silent(parameters)
     if is_silent and not DatabaseWrapper.is_silent:
         logger.error("PostgreSQL hangs")
     DatabaseWrapper.is_silent = is_silent

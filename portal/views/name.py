@@ -46,6 +46,7 @@ def show(request: HttpRequest, name_id: int) -> HttpResponse:
         "id": own,
         "type": _TYPES[name.type],
         "found": found,
+        "is_partial": found.is_partial or counted.is_partial,
         "source_count": counted.sources,
         "spellings": names.spellings(reader, name_id, _MOST_SPELLINGS),
         "decades": narrowing.decades(asked, counted),

@@ -7,6 +7,7 @@ MOST_UNPACKED_BYTES = 200_000_000_000
 MOST_UNPACKED_RATIO = 500
 MOST_MEMBERS = 2_000_000
 DEEPEST_NESTING = 3
+FATAL = "it crashes or hangs the process that reads it"
 
 
 class Refusal(Exception):

@@ -4,14 +4,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from indexer.describing import embedded
-from indexer.finding import mets, names, structure
+from indexer.finding import mets, names, peeking, structure
 from indexer.finding.folders import Complaint, Folder
 from indexer.finding.plan import Bundle, Picture, Slot
 from indexer.limits import Refusal
-from indexer.readers import formats, markup
+from indexer.readers import formats
 from indexer.readers.markup import Element
 
 _METADATA = {"mets", "mods", "modscollection", "trpdocmetadata", "mix", "batch", "premis", "dc", "film"}
@@ -27,7 +26,7 @@ def split(folder: Folder, location: str, pattern: re.Pattern[str] | None, compla
             pages.setdefault(stem, Slot(stem, [])).files.append(path)
         elif kind in ("mets", "mods", "trpdocmetadata"):
             try:
-                documents[kind][path] = markup.parse(markup.read_bytes(Path(path)))
+                documents[kind][path] = peeking.tree(path)
             except Refusal as refusal:
                 complain(path, str(refusal))
     pictures = [Picture.of_file(path) for path in folder.images]

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from indexer.finding import mets, names
+from indexer.finding import mets, names, peeking
 from indexer.finding.likeness import likeness
 from indexer.limits import Refusal
-from indexer.readers import formats, markup
+from indexer.readers import formats
 
 DESCRIPTION_FILES = ("source.toml", "source.toml.txt")  # The second is what Notepad makes of the first.
 _UNOPENED_ARCHIVES = (".7z", ".rar", ".xml.gz", ".tar.zst")
@@ -158,7 +158,7 @@ def _join_readings(folder: Folder, other: Folder) -> bool:
     if not (counterpart := pages.get(_named_image(sample) if is_renamed else names.stem(sample))):
         return False
     try:
-        (one, *_), (another, *_) = (formats.read(markup.read_bytes(Path(path))) for path in (sample, counterpart))
+        (one, *_), (another, *_) = map(peeking.readings, (sample, counterpart))
     except (Refusal, ValueError):
         return False
     texts = one.transcript, another.transcript

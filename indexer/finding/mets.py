@@ -1,13 +1,13 @@
 """Reads which files make up each page of a METS document, and in what order."""
 
 import io
+import os
 import re
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from indexer.finding import names
+from indexer.finding import names, peeking
 from indexer.limits import Refusal
 from indexer.readers import markup
 from indexer.readers.markup import Element, children, descendants
@@ -27,8 +27,9 @@ class Leaf(NamedTuple):
 
 
 def head(path: str, size: int) -> bytes:
-    with suppress(OSError), io.FileIO(path) as file:
-        return file.read(size)
+    # A link to a pipe would never open otherwise.
+    with suppress(OSError), io.FileIO(path, opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
+        return file.read(size) or b""
     return b""
 
 
@@ -44,7 +45,7 @@ def folders_named_in(paths: list[str]) -> set[str]:
     for path in paths:
         if kind_of(path) == "mets":
             with suppress(Refusal):
-                files = _files(markup.parse(markup.read_bytes(Path(path)))).values()
+                files = _files(peeking.tree(path)).values()
                 named |= {file.partition("/")[0] for file in files if "/" in file}
     return named
 

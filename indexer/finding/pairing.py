@@ -4,13 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-from indexer.finding import names
+from indexer.finding import names, peeking
 from indexer.finding.plan import Bundle, Picture, Slot
 from indexer.limits import Refusal
-from indexer.readers import formats, markup
 
 _VARIANT = re.compile(r"[ ._-]+[^\W\d_][^ ._-]*$")  # As in "0001_B" and "0001.bin".
 _EXPORT_PREFIX = re.compile(r"^\d{4}_(?=.)")  # Transkribus puts the page number before the name.
@@ -105,8 +103,8 @@ def _masters_first(slot: Slot) -> list[str]:
 
 def _look_inside(slot: Slot) -> Iterator[_Page]:
     with suppress(Refusal):  # It is reported when the page is loaded.
-        for index, reading in enumerate(formats.read(markup.read_bytes(Path(slot.files[0])))):
-            yield _Page(slot, index, reading.image_name, slot.original_number or reading.original_number)
+        for index, (image, number) in enumerate(peeking.images_and_numbers(slot.files[0])):
+            yield _Page(slot, index, image, slot.original_number or number)
 
 
 def _by_number(pages: list[_Page], groups: list[list[Picture]]) -> tuple[dict[tuple[str, int], set[int]], str]:

@@ -12,7 +12,8 @@ from indexer.describing import fields
 from indexer.finding.likeness import likeness
 from indexer.finding.plan import Bundle
 from indexer.limits import Refusal
-from indexer.loading.preparing import Prepared, prepare
+from indexer.loading.pool import apart
+from indexer.loading.preparing import Prepared, prepare_new, refused
 from indexer.models import Mask
 from search import packing
 from search.models import Page, Source, Text
@@ -118,7 +119,7 @@ class Recognition:
 
     def _sample(self, stem: str) -> Prepared | None:
         if stem not in self._samples:
-            self._samples[stem] = next(iter(prepare(self._slots[stem], {}).pages), None)
+            self._samples[stem] = next(iter(apart(prepare_new, self._slots[stem], refused).pages), None)
         return self._samples[stem]
 
 

@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 from itertools import islice
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 # A page's XML tree is up to 100,000 small blocks. Merging them as they are freed keeps the next tree in one piece,
 # which reads a newspaper a quarter faster.
 _MALLOC = ("mxfast=0", "tcache_count=0", "trim_threshold=67108864", "mmap_threshold=33554432")
+_MOST_KEPT_IDLE = 2
 
 
 def can_have_children() -> bool:
@@ -42,7 +44,7 @@ class Pool:
     ) -> Iterator[Result]:
         """The first jobs start at once. When a process dies, the jobs under way are done here, or by `rescue`."""
         if not can_have_children():
-            return map(function, jobs)
+            return map(partial(_watched, self._seconds, function), jobs)
         submitted = ((job, self._submit(function, job)) for job in jobs)
         running = deque(islice(submitted, 2 * self._size))
 
@@ -57,8 +59,10 @@ class Pool:
         return results()
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.shutdown(cancel_futures=True)
+        """It starts again if it is given more."""
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(cancel_futures=True)
 
     def _submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
         with suppress(BrokenProcessPool):
@@ -68,6 +72,35 @@ class Pool:
         context = multiprocessing.get_context("spawn")
         self._executor = ProcessPoolExecutor(self._size, context, initializer=_begin, initargs=(self._needs_django,))
         return self._executor.submit(_watched, self._seconds, function, job)
+
+
+@cache
+def readers() -> Pool:
+    """Delivered files are read here, never by the command itself. Its processes start as they are needed."""
+    return Pool()
+
+
+@contextmanager
+def reading() -> Iterator[Pool]:
+    """For one load. A small one leaves its readers to the next, as starting them takes longer than it does."""
+    is_kept = False
+    try:
+        yield readers()
+        is_kept = len(multiprocessing.active_children()) <= _MOST_KEPT_IDLE
+    finally:
+        if not is_kept:
+            readers().close()
+
+
+def apart(function: Callable[[Job], Result], job: Job, fatal: Callable[[Job], Result]) -> Result:
+    """Done by a reader. `fatal` gives the result if the job crashes or hangs it."""
+    return next(readers().map(function, [job], lambda lost: one_by_one(function, [lost], fatal)[0]))
+
+
+def one_by_one(function: Callable[[Job], Result], jobs: list[Job], fatal: Callable[[Job], Result]) -> list[Result]:
+    """For jobs whose process has died. If one of them was the cause, that dies again, now alone."""
+    with closing(Pool(size=1)) as pool:
+        return [next(pool.map(function, [job], fatal)) for job in jobs]
 
 
 def _watched(seconds: float, function: Callable[[Job], Result], job: Job) -> Result:

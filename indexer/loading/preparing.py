@@ -12,7 +12,7 @@ from indexer.finding import names
 from indexer.finding.likeness import likeness
 from indexer.finding.plan import Picture, Slot
 from indexer.geometry.placing import Canvas, place
-from indexer.limits import Refusal
+from indexer.limits import FATAL, Refusal
 from indexer.masking import numbers
 from indexer.readers import formats, markup
 from indexer.readers.draft import Reading
@@ -59,10 +59,14 @@ class Prepared(msgspec.Struct):
     canvas: tuple[int, int] = (0, 0)
     served: Served | None = None
     """None if the stored text stands."""
-    has_numbers: bool = False
-    """If so, `served` must be masked before it is stored."""
+    found: list[numbers.Found] = []
+    """If there are any, `served` must be masked before it is stored."""
     delivered: bytes | None = None
     """Compressed. A file of many pages is kept once, with its first."""
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.found)
 
 
 class Preparation(msgspec.Struct):
@@ -81,6 +85,10 @@ def prepare_all(jobs: list[tuple[Slot, dict[str, Known]]]) -> list[Preparation]:
     return [prepare(slot, known) for slot, known in jobs]
 
 
+def prepare_new(slot: Slot) -> Preparation:
+    return prepare(slot, {})
+
+
 def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Preparation:
     """`stored` has the page that each of this slot's stems is. Without `serves`, only the digests are made."""
     try:
@@ -89,7 +97,7 @@ def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Pre
         return refused(slot, f"reading it failed ({type(error).__name__}: {error})")
 
 
-def refused(slot: Slot, cause: str = "it crashes or hangs the process that reads it") -> Preparation:
+def refused(slot: Slot, cause: str = FATAL) -> Preparation:
     return Preparation(refusals=[(path, cause) for path in slot.files or [slot.stem]])
 
 
@@ -122,7 +130,7 @@ def _prepare(slot: Slot, stored: dict[str, Known], serves: bool) -> Preparation:
         if serves and not (known and known.text_digest == text_digest and _is_same(scan, known)):
             transcript, misfit = place(reading, page.scan.canvas if page.scan else None)
             page.served, page.canvas = serve(transcript), transcript.canvas
-            page.has_numbers = bool(numbers.find(transcript))
+            page.found = numbers.find(transcript)
             if misfit:
                 done.notes.append((f"No hits are marked on the scan, as {misfit}", names.base_name(path)))
         if serves and not index and not (known and known.file_digest == file_digest):

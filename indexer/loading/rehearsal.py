@@ -5,7 +5,8 @@ from indexer.describing import applying, fields
 from indexer.finding import names
 from indexer.finding.plan import Bundle
 from indexer.loading.identity import Recognition
-from indexer.loading.preparing import prepare
+from indexer.loading.pool import apart
+from indexer.loading.preparing import prepare_new, refused
 from indexer.loading.source import new_source
 from indexer.report import Outcome, Report, counted
 
@@ -19,7 +20,7 @@ def rehearse(bundle: Bundle, report: Report) -> None:
     for remark, name in bundle.notes:
         outcome.note(remark, name)
     for slot in bundle.slots:
-        done = prepare(slot, {})
+        done = apart(prepare_new, slot, refused)
         done.tell(report, outcome)
         files = ", ".join(report.origins.get(path) or names.base_name(path) for path in slot.files)
         for page in done.pages:

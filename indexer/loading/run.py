@@ -17,10 +17,9 @@ from indexer.finding import starts
 from indexer.finding.folders import Folder
 from indexer.finding.plan import Bundle
 from indexer.limits import Refusal
-from indexer.loading import rehearsal
+from indexer.loading import pool, rehearsal
 from indexer.loading.feed import Feed
 from indexer.loading.gathering import Archive, Gathering, Manifest, Options, Shipment, shipments
-from indexer.loading.pool import Pool
 from indexer.loading.preparing import READER_VERSION, stamp
 from indexer.loading.source import Loader, Reading, tell_of_unused
 from indexer.models import Receipt
@@ -34,13 +33,13 @@ class Ingest:
     def __init__(self, options: Options, report: Report) -> None:
         self.options, self.report = options, report
         self.source_ids: set[int] = set()
-        self._loader = Loader(report, Pool(), Feed(), options.prunes)
+        self._loader = Loader(report, pool.readers(), Feed(), options.prunes)
 
     def run(self, inputs: Sequence[str]) -> None:
         """Returns when the text is searchable."""
         if not self.options.is_dry:
             queue.try_again()
-        with closing(self._loader.pool), closing(self._loader.feed):
+        with pool.reading(), closing(self._loader.feed):
             paths = [os.path.abspath(one) for one in inputs if not is_address(one)]
             self.report.expect(sum(map(starts.count_texts, paths)))
             found = self._shipments(paths, [one for one in inputs if is_address(one)])

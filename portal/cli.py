@@ -11,6 +11,8 @@ from django.core.management import ManagementUtility, call_command, get_commands
 from portal.services.home import SetupError
 
 _WITHOUT_SERVICES = ("check", "collectstatic", "diffsettings", "findstatic")
+_NEEDING_THE_INDEX = ("ingest", "reindex", "remove", "restore")
+_LEAVING_THE_INDEX = ("status", "backup", "makemigrations", "serve", "worker")  # The last two see to it themselves.
 
 
 def main() -> None:
@@ -31,6 +33,7 @@ def _run(argv: list[str]) -> None:
     from django.db import connection
 
     from indexer.work import outages
+    from portal.management import waiting
     from portal.services import room, shared
 
     name = argv[1] if len(argv) > 1 else "help"
@@ -50,7 +53,9 @@ def _run(argv: list[str]) -> None:
     try:
         with shared.running(insists=not is_status), closing(connection):
             if name != "makemigrations" and (not is_status or shared.POSTGRESQL.is_ready()):
-                prepare(needs_index=name not in ("status", "serve", "backup"))
+                prepare(needs_index=name in _NEEDING_THE_INDEX)
+            if name not in (*_NEEDING_THE_INDEX, *_LEAVING_THE_INDEX):
+                waiting.try_to_prepare_index()
             ManagementUtility(argv).execute()
     except Exception as error:
         if isinstance(error, SetupError) or not (cause := room.cause(error)):

@@ -51,6 +51,30 @@ def _away(service: str, home: Home, *, hangs: bool) -> str:
     return remark
 
 
+def worker_without_opensearch(home: Home) -> None:
+    """One is started as on another machine. The home's own does nothing meanwhile."""
+    elsewhere = {
+        "KILDESOK_HOME": str(home.folder / "elsewhere"),
+        "DATABASE_URL": f"postgresql:///postgres?user=kildesok&host={home.path / 'sockets'}",
+        "OPENSEARCH_URL": home.opensearch,
+        "CELERY_BROKER_URL": f"redis+socket://{home.path / 'sockets' / 'valkey.sock'}",
+    }
+    readers, word = Readers(home, home.delivered[0]), "rettelseutenindeks"
+    with frozen(home.family("worker")):
+        with _refusing(home, "opensearch"):
+            worker = home.start("worker", **elsewhere)
+            worker.wait_to_say("A worker is running")
+            readers.correct(word)
+
+        def is_found() -> bool:
+            return bool(home.checker.get("/api/v1/search", s=word, exact="1").json().get("total"))
+
+        wait_for("it to index a correction", is_found, pause=1)
+        worker.process.terminate()
+        worker.end(saying="Indexing waits")
+    home.checker.check(home.delivered[:1])
+
+
 def broker_emptied(home: Home) -> None:
     with redis.Redis(unix_socket_path=str(home.path / "sockets" / "valkey.sock")) as broker:
         with timing.mid_ingest(home) as (ingest, made):
@@ -66,5 +90,6 @@ DRILLS: dict[str, Drill] = {
         for service in _TITLES
         for how in ("refuses", "hangs")
     },
+    "worker-without-opensearch": worker_without_opensearch,
     "broker-emptied": broker_emptied,
 }

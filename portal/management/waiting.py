@@ -1,4 +1,4 @@
-"""Lets a command that may run for days outlast the restart of a service."""
+"""Lets a command that may run for days outlast the restart of a service, or start without OpenSearch."""
 
 import sys
 import time
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.db import connection
 
-from indexer.work import outages
+from indexer.work import draining, outages
 from portal.services import room, shared
 
 Result = TypeVar("Result")
@@ -31,6 +31,20 @@ def through_outages(run: Callable[[], Result]) -> Result:
             if not _come_back():
                 raise
     return run()
+
+
+def try_to_prepare_index() -> bool:
+    """False if OpenSearch is away."""
+    try:
+        if is_ready := shared.OPENSEARCH.is_ready():
+            draining.prepare_index()
+    except Exception as error:
+        if not outages.cause(error):
+            raise
+        return False
+    finally:
+        connection.close()
+    return is_ready
 
 
 def _come_back() -> bool:

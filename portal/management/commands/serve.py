@@ -7,12 +7,14 @@ from django.core.management import BaseCommand
 from django.db import connection
 
 from indexer.analysis import recognising
+from indexer.loading import pool
 from indexer.loading.gathering import Options
 from indexer.loading.run import Ingest
-from indexer.work import draining, outages, queue
+from indexer.work import queue
 from portal import assets
+from portal.management import waiting
 from portal.management.terminal import TerminalReport
-from portal.services import home, shared
+from portal.services import home
 from portal.services.supervisor import Supervisor
 from search.spellings import lexicon
 
@@ -32,7 +34,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         supervisor = Supervisor(given["port"], given["host"], has_worker=not given["no_worker"])
         with supervisor.claim():
-            if not (has_index := _prepare_index()):
+            if not (has_index := waiting.try_to_prepare_index()):
                 self.stderr.write(
                     "OpenSearch does not answer. Readers can browse and read, but not search, until it does."
                 )
@@ -51,21 +53,8 @@ class Command(BaseCommand):
             self.stdout.write(f"\nKildesøk is running at {supervisor.address}/\nPress Ctrl-C to stop it.")
             self.stdout.flush()
             with suppress(KeyboardInterrupt):
-                supervisor.watch(lambda: has_index or _prepare_index())
+                supervisor.watch(lambda: has_index or waiting.try_to_prepare_index())
             self.stdout.write("\nStopping …")
-
-
-def _prepare_index() -> bool:
-    try:
-        if is_ready := shared.OPENSEARCH.is_ready():
-            draining.prepare_index()
-    except Exception as error:
-        if not outages.cause(error):
-            raise
-        return False
-    finally:
-        connection.close()
-    return is_ready
 
 
 def _host(text: str) -> str:
@@ -94,4 +83,5 @@ def _load_sample() -> None:
         with report.progress:
             ingest.run([str(folder)])
             report.wait_for_background_work(ingest.source_ids)
+        pool.readers().close()
         loaded.touch()

@@ -2,8 +2,8 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand
-from django.db import connection
 
+from portal.management import waiting
 from portal.services.supervisor import Supervisor
 
 
@@ -14,7 +14,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         supervisor = Supervisor(port=None)
         with supervisor.claim(), suppress(KeyboardInterrupt):
-            connection.close()
+            if not (has_index := waiting.try_to_prepare_index()):
+                self.stderr.write("OpenSearch does not answer. Indexing waits until it does.")
             supervisor.start()
             print("A worker is running. Press Ctrl-C to stop it.", flush=True)
-            supervisor.watch()
+            supervisor.watch(lambda: has_index or waiting.try_to_prepare_index())

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 
-from django.db import Error
+from django.db import Error, connection
 
 from iiif.borrowing import ScanUnavailable
 from indexer import watchdog
 from indexer.analysis.recognising import ModelUnavailable
 from indexer.loading import pool
-from indexer.work import outages, queue
+from indexer.work import losses, outages, queue
 from search.models import Work
 
 logger = logging.getLogger(__name__)
@@ -31,12 +31,22 @@ def guarded(stage: Work.Stage, versions: dict[int, int], step: Step) -> None:
 
 def attempt(stage: Work.Stage, versions: dict[int, int], step: Step) -> None:
     """Raises only for an outage."""
+    session = connection.connection  # The one that has claimed it.
+    holder = session.info.backend_pid
     try:
         _attempt(stage, versions, step)
     except Exception as error:
-        with suppress(Error):  # If it is PostgreSQL that is away, the session is gone, and its hold with it.
-            queue.release(stage, list(versions), outages.cause(error))
+        cause = outages.cause(error)
+        if session.closed or not _release(stage, list(versions), cause):
+            losses.note(losses.Loss(stage, list(versions), holder, cause))
         raise
+
+
+def _release(stage: Work.Stage, page_ids: list[int], cause: str) -> bool:
+    with suppress(Error):
+        queue.release(stage, page_ids, cause)
+        return True
+    return False
 
 
 def _attempt(stage: Work.Stage, versions: dict[int, int], step: Step) -> None:

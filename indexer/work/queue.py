@@ -29,6 +29,8 @@ _IS_READY = {
     Work.Stage.LINK: f"""NOT EXISTS (SELECT FROM search_work WHERE source_id = w.source_id
         AND stage = {int(Work.Stage.ANALYSE)} AND attempts < {MOST_ATTEMPTS})""",
 }
+# Work that was held when PostgreSQL last stopped has not had its try.
+_WAS_CUT_OFF = "(holder IS NOT NULL AND held_since < pg_postmaster_start_time())"
 _OURS = "stage = %(stage)s AND page_id = ANY(%(ids)s::bigint[]) AND holder = pg_backend_pid()"
 
 
@@ -74,8 +76,9 @@ def claim(stage: Work.Stage, most: int, *, of_page: int | None = None) -> dict[i
                     WHERE stage = %s AND attempts < {MOST_ATTEMPTS} AND due <= now() AND {_is_free(stage)}
                         AND {_IS_READY.get(stage, "true")} AND {"true" if of_page is None else f"page_id = {of_page:d}"}
                     ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED)
-                UPDATE search_work SET holder = pg_backend_pid(), held_since = now(), attempts = attempts + 1,
-                    error = CASE WHEN holder IS NULL THEN error ELSE %s END
+                UPDATE search_work SET holder = pg_backend_pid(), held_since = now(),
+                    attempts = CASE WHEN {_WAS_CUT_OFF} THEN greatest(attempts, 1) ELSE attempts + 1 END,
+                    error = CASE WHEN holder IS NULL OR {_WAS_CUT_OFF} THEN error ELSE %s END
                 WHERE id = ANY(coalesce((SELECT array_agg(id) FROM due WHERE attempts < {_ATTEMPTS_IN_COMPANY}),
                                         ARRAY[(SELECT min(id) FROM due)]))
                 RETURNING page_id, version""",
@@ -106,6 +109,16 @@ def release(stage: Work.Stage, page_ids: list[int], outage: str = "") -> None:
                 WHERE {_OURS}""",
             {"stage": int(stage), "ids": page_ids, "outage": outage[:1000]},
         )
+
+
+def release_lost(stage: Work.Stage, page_ids: list[int], session: int, outage: str, within_seconds: int) -> None:
+    """Likewise for a session that is gone. Another may have taken the work since, and taken the loss for a crash."""
+    database.rows(
+        """UPDATE search_work SET holder = nullif(holder, %(session)s), attempts = greatest(attempts - 1, 0),
+               error = %(outage)s, due = now() + random() * %(seconds)s * interval '1 second'
+           WHERE stage = %(stage)s AND page_id = ANY(%(ids)s::bigint[])""",
+        {"stage": int(stage), "ids": page_ids, "session": session, "outage": outage[:1000], "seconds": within_seconds},
+    )
 
 
 def fail(stage: Work.Stage, page_id: int, error: str, *, is_final: bool) -> None:

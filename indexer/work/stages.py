@@ -12,7 +12,7 @@ from indexer.mentions import reading, settling
 from indexer.models import Unmasked
 from indexer.registers import building
 from indexer.serving import serve
-from indexer.work import attempting, documents, queue
+from indexer.work import attempting, documents, losses, queue
 from search import changes, index, packing, tokens
 from search.models import Page, Source, Work, serves_its_scan
 from search.spellings import learning
@@ -24,6 +24,7 @@ _BATCHES = {Work.Stage.INDEX: _INDEX_BATCH, Work.Stage.ANALYSE: 20}
 
 def do_some(*stages: Work.Stage) -> int:
     """Does one batch of the first of these stages that has any due. Returns its number of pages."""
+    losses.tell()
     for stage in stages or Work.Stage:
         if versions := queue.claim(stage, _BATCHES.get(stage, 1)):
             attempting.guarded(stage, versions, _STAGES[stage])
@@ -33,6 +34,7 @@ def do_some(*stages: Work.Stage) -> int:
 
 def index_now(page_id: int) -> None:
     """Ahead of all that waits, and however busy the workers are. If this fails, the work is still theirs."""
+    losses.tell()
     if versions := queue.claim(Work.Stage.INDEX, 1, of_page=page_id):
         attempting.attempt(Work.Stage.INDEX, versions, _index)
 

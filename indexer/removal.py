@@ -8,7 +8,7 @@ from indexer.describing.applying import forget_empty_collections
 from indexer.finding import archives
 from indexer.models import Receipt, Upload
 from indexer.work import draining, queue
-from search import changes, database, index
+from search import changes, database, expunging
 from search.models import Page, Source, Work
 from search.spellings import learning
 
@@ -45,10 +45,13 @@ def remove(source: Source) -> None:
         changes.record(source, is_removed=True)
 
 
-def sweep_up() -> None:
-    """Clears what removed pages left in the index, the vocabulary, unpacked archives and the tables' free space."""
+def sweep_up() -> bool:
+    """Clears what removed pages left in the index, the vocabulary, unpacked archives and the tables' free space.
+
+    False if the index's files may still hold some of it.
+    """
     draining.until_searchable()
     learning.forget_removed_sources()
     archives.tidy()
-    index.expunge()
     database.rows(f"VACUUM {', '.join(_OF_A_PAGE)}, search_page, search_source, search_spelling")
+    return expunging.expunge()

@@ -120,6 +120,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "indexer.tasks.drain": 3,
         "indexer.reindexing.tasks.heal": 5,
+        "indexer.reindexing.tasks.expunge": 60,
         "portal.downloads.tasks.make": 2,
         "portal.downloads.tasks.tidy": 600,
         "portal.notebook.tasks.alert": 60,

@@ -1,14 +1,12 @@
 """The index of pages in OpenSearch. It is derived from PostgreSQL and holds no text to give back."""
 
 import re
-import time
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from opensearchpy import OpenSearchException
-
-from search import geography, naming
+from search import bulk, geography, naming
+from search.bulk import IndexingError as IndexingError
 from search.engine import client, line
 from search.models import AccessRule, Installation, Source
 from search.transcript import Named
@@ -18,12 +16,6 @@ VERSION = 1
 DESCRIBED = ("kind", "place", "language")
 """The fields of a source that can be counted and filtered on."""
 _NUMBER = re.compile(r"\d+")
-_RETRY_SECONDS = (0.5, 2, 8)
-_NOT_THE_PAGES_FAULT = (403, 404, 429)  # The index is locked or gone, or the disk or a queue is full.
-
-
-class IndexingError(OpenSearchException):
-    """OpenSearch took the request, but not all of it."""
 
 
 class Write(NamedTuple):
@@ -96,46 +88,13 @@ def delete(page_id: int, version: int) -> Write:
 
 def write(writes: Sequence[Write], into: str = "") -> dict[int, str]:
     """Sends the writes through the alias, or `into` another, and returns the error of each page that was not taken."""
-    errors: dict[int, str] = {}
-    for pause in (*_RETRY_SECONDS, None):
-        if not writes:
-            break
-        answer = client().bulk(
-            body=b"".join([one.request for one in writes]),
-            index=into or alias(),
-            require_alias=True,
-            filter_path="items.*.status,items.*.error.type,items.*.error.reason",
-        )
-        again, statuses = [], set()
-        for one, item in zip(writes, answer["items"], strict=True):
-            [outcome] = item.values()
-            if "error" not in outcome or (status := outcome["status"]) == 409:  # 409: a newer version is there.
-                continue
-            if status < 500 and status not in _NOT_THE_PAGES_FAULT:
-                errors[one.page_id] = outcome["error"]["reason"]
-            elif pause and outcome["error"]["type"] != "cluster_block_exception":
-                again.append(one)
-                statuses.add(status)
-            else:
-                raise IndexingError(outcome["error"]["reason"])
-        if 404 in statuses and not client().indices.exists_alias(name=into or alias()):  # Else it was just switched.
-            raise IndexingError("The index is missing.")
-        if (writes := again) and pause:
-            time.sleep(pause)
-    return errors
+    return bulk.send({one.page_id: one.request for one in writes}, into or alias())
 
 
 def refresh(name: str = "") -> None:
     """Makes all that is written searchable."""
     if client().indices.refresh(index=name or alias())["_shards"]["failed"]:
         raise IndexingError("A part of the index could not be refreshed.")
-
-
-def expunge() -> None:
-    """Rewrites the parts of the index that still hold deleted pages' words."""
-    client().indices.flush(index=alias())
-    client().indices.forcemerge(index=alias(), only_expunge_deletes=True, request_timeout=3600)
-    refresh()
 
 
 def _action(verb: str, page_id: int, version: int) -> bytes:

@@ -63,8 +63,23 @@ def edition() -> str:
 
 def edition_of(name: str) -> str | None:
     """None if there is no such index, or it does not say."""
+    return notes_on(name).get("edition")
+
+
+def notes_on(name: str) -> dict[str, Any]:
+    """What holds for one index only is kept in it, and so goes with it."""
     found = client().indices.get_mapping(index=name, ignore_unavailable=True, filter_path="*.mappings._meta")
-    return next((one["mappings"]["_meta"].get("edition") for one in found.values()), None)
+    return next((one["mappings"]["_meta"] for one in found.values()), {})
+
+
+def note(name: str, **notes: object) -> None:
+    client().indices.put_mapping(index=name, body={"_meta": notes_on(name) | notes})
+
+
+def refusal_to_replace(name: str) -> str:
+    """Why an index of this edition was not let take its place, if one was not."""
+    refused = notes_on(name).get("refused", {})
+    return str(refused["cause"]) if refused.get("edition") == edition() else ""
 
 
 def every() -> dict[str, list[str]]:

@@ -20,7 +20,7 @@ from django.test import Client
 from indexer.geometry.placing import place
 from indexer.serving import serve
 from portal.models import User
-from search import database, hits, index, parsing, query, searching
+from search import database, expunging, hits, index, parsing, query, searching
 from search.engine import client
 from search.excerpts import excerpt
 from search.models import Equivalence
@@ -28,6 +28,7 @@ from search.spellings import learning
 from tests import files
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+expunging.LEASE_SECONDS = 0  # Each `remove` would wait half a minute. The drill `words-expunged` does.
 _HANDLER = Client().handler  # Each new one would list the static files again.
 
 

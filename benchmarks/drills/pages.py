@@ -8,13 +8,22 @@ from pathlib import Path
 import psutil
 import urllib3
 
-from benchmarks.drills import timing
+from benchmarks.drills import sources, timing
 from benchmarks.drills.checking import Failure, expect, wait_for
 from benchmarks.drills.home import Drill, Home, frozen, send
 from benchmarks.drills.sources import CLOSED_PAGES, MASKED_PAGE, Made
 
 _BROKEN, _HANGS, _CRASHES = 6, 7, 8
 _IMPATIENT = {"KILDESOK_PAGE_SECONDS": "6"}
+_MASK = """
+from indexer.masking.acts import Editor
+from indexer.work import draining
+from search import index, indexes
+from search.models import Page
+Editor(Page.objects.get(source__slug="%s", number=9), "drill").hide_words("sognet")
+draining.until_searchable()
+indexes.note(index.alias(), expunged_at=0)  # As if an hour had passed.
+"""
 _OF_PAGE = "number = %s AND source_id = (SELECT id FROM search_source WHERE slug = %s)"
 
 
@@ -91,6 +100,43 @@ def _see_reported_and_mend(home: Home, source: Made, scans: dict[Path, bytes]) -
     home.checker.check([source])
 
 
+def file_that_hangs(home: Home) -> None:
+    """In a small source, and where it is the first that is read to recognise the source by."""
+    [source] = sources.make(home.folder / "small", 1, pages=9)
+    home.delivered.append(source)
+    os.mkfifo(pipe := home.folder / "pipe")
+    (link := source.folder / "0005b.xml").symlink_to(pipe)
+    home.ingest([source], **_IMPATIENT).process.wait(400)
+    said = home.commands[-1].output  # With where each reader hung.
+    expect(f"{link.name}: it crashes or hangs" in said and "Loaded 9 pages" in said, f"ingest said:\n{said[-2000:]}")
+    home.checker.check([source])
+
+
+def words_expunged(home: Home) -> None:
+    """Of pages that were written moments before: first after a mask, by a worker, and then by `remove`."""
+
+    def deleted() -> int:
+        counts = urllib3.request("GET", f"{home.opensearch}/kildesok-*/_stats/docs").json()
+        return int(counts["_all"]["total"]["docs"]["deleted"])
+
+    with frozen(home.family("clock")):
+        masked, removed = home.deliver(2)
+        home.ingest([masked, removed], "--wait").end()
+        home.start("shell", "-c", _MASK % masked.slug).end()
+        expect(deleted(), "the mask left nothing to be cleared")
+    wait_for("a worker to clear the masked page", lambda: not deleted(), pause=1)
+    for path in removed.folder.glob("*.xml"):
+        path.write_text(path.read_text().replace("sognet", "bygden"))
+    home.ingest([removed], "--wait").end()
+    home.start("remove", removed.slug).end()
+    home.delivered.remove(removed)
+    expect(not deleted(), f"{deleted()} deleted documents are left")
+    for path in (home.path / "opensearch" / "data").rglob("*"):
+        with suppress(OSError):
+            expect(removed.word(9)[3:].encode() not in path.read_bytes(), f"{path} holds a removed word")
+    home.checker.check([masked])
+
+
 def check_can_fail(home: Home) -> None:
     """Harms a source behind the product's back, in each way that the check is to notice."""
     [source] = home.deliver(1)
@@ -120,4 +166,6 @@ DRILLS: dict[str, Drill] = {
     "check-can-fail": check_can_fail,
     "two-ingests": two_ingests,
     "failing-pages": failing_on_a_worker,
+    "file-that-hangs": file_that_hangs,
+    "words-expunged": words_expunged,
 }

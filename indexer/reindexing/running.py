@@ -49,15 +49,16 @@ def take_turn(*, checks_edition: bool = False) -> bool:
         is_outdated = live and checks_edition and indexes.edition_of(live) != indexes.edition()
         if live and is_outdated:
             indexes.make_do(live)
+            is_outdated = not indexes.refusal_to_replace(live)  # Only `reindex` tries that again.
         if not (was_begun or is_outdated or not live):
             if len(indexes.every()) > 1:  # Made by a process that died before it could say so.
                 steps.forget()
             return False
-        rebuild = rebuild or steps.begin()
-        if checks_edition and Page.objects.all()[_SMALL_ARCHIVE:].exists():
-            return True  # The command has its own work to do.
-        deadline = time.monotonic() + _TURN_SECONDS
         try:
+            rebuild = rebuild or steps.begin()
+            if checks_edition and Page.objects.all()[_SMALL_ARCHIVE:].exists():
+                return True  # The command has its own work to do.
+            deadline = time.monotonic() + _TURN_SECONDS
             return any(time.monotonic() > deadline and not checks_edition for _ in steps.go_on(rebuild, is_alone=True))
         except steps.Refused as refusal:
             logger.error("%s", refusal)

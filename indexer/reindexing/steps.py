@@ -7,20 +7,23 @@ it must.
 
 from collections.abc import Iterator
 from contextlib import closing
+from typing import NoReturn
 
 from django.db import OperationalError, transaction
+from opensearchpy import RequestError
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from indexer.loading.pool import CORES, Pool
 from indexer.reindexing import copying, helper
 from indexer.reindexing.copying import BATCH
 from indexer.work import queue
-from search import database, index, indexes
+from search import database, expunging, index, indexes
 from search.models import FreshSpelling, Page, Rebuild, Rewritten, Work
 from search.spellings import learning, renewing
 
 Step = Rebuild.Step
 _FEW_PAGES = 10 * BATCH  # They are done before a pool has started.
+_FAILURES_BORNE = 10  # And one page in a hundred.
 _FOLLOWING = """
     SELECT source_id, id FROM search_page WHERE source_id >= %(source)s AND (source_id, id) > (%(source)s, %(page)s)
     ORDER BY source_id, id LIMIT %(most)s
@@ -38,10 +41,22 @@ def name_of(rebuild: Rebuild) -> str:
 def begin() -> Rebuild:
     forget()
     rebuild = Rebuild(edition=indexes.edition(), total=Page.objects.count())
-    indexes.create(name_of(rebuild))
+    try:
+        indexes.create(name_of(rebuild))
+    except RequestError as error:
+        if not index.exists():
+            raise
+        _refuse(f"OpenSearch would not make it: {error}")
     with learning.new_epoch():  # So that writers tell the fresh vocabulary even of forms that they have seen.
         rebuild.save()
     return rebuild
+
+
+def _refuse(cause: str) -> NoReturn:
+    """It is noted first, as each command would otherwise begin again."""
+    indexes.note(index.alias(), refused={"edition": indexes.edition(), "cause": cause[:1000]})
+    forget()
+    raise Refused(f"The new index is refused, and the old one stays. {cause}")
 
 
 def forget() -> None:
@@ -58,10 +73,11 @@ def go_on(rebuild: Rebuild, *, is_alone: bool) -> Iterator[None]:
     """Yields wherever it can be left off. `is_alone`: in this process only."""
     if rebuild.step == Step.PAGES:
         yield from _copy_pages(rebuild, is_alone or rebuild.total - rebuild.done <= _FEW_PAGES)
-        failed = Rewritten.objects.filter(has_failed=True).count()
-        if failed > 10 + rebuild.done // 100 and index.exists():
-            forget()
-            raise Refused(f"{failed:,} pages could not be indexed, so the old index stays.")
+        failed = Rewritten.objects.filter(has_failed=True).values_list("page_id", flat=True)
+        if (count := failed.count()) > _FAILURES_BORNE + rebuild.done // 100 and index.exists():
+            causes = copying.copy(list(failed[:1]), indexes.entrance(name_of(rebuild)))
+            example = "".join(f", such as {page_id:016x}: {cause}" for page_id, cause in causes.items())
+            _refuse(f"{count:,} pages could not be indexed{example}")
         _move(rebuild, Step.SPELLINGS, FreshSpelling.objects.count())
     while rebuild.step == Step.SPELLINGS:
         last, count = renewing.renew(rebuild.last_form)
@@ -138,5 +154,5 @@ def _tidy() -> None:
     queue.ask(Page.objects.filter(id__in=failed), Work.Stage.INDEX)
     Work.objects.filter(stage=Work.Stage.INDEX, attempts__gt=1).update(attempts=0)  # The old index may be to blame.
     renewing.settle_doubts()
-    index.expunge()  # Of pages that were masked or removed after they were copied.
+    expunging.merge_away()  # Pages that were masked or removed after they were copied. A worker sees to the latest.
     forget()

@@ -1,4 +1,4 @@
-"""Workers build a lost index again, and finish any rebuild that was begun."""
+"""Workers build a lost index again, finish any rebuild that was begun, and clear its files of hidden words."""
 
 import logging
 
@@ -7,6 +7,7 @@ from django.db import InterfaceError, OperationalError
 from opensearchpy import OpenSearchException
 
 from indexer.reindexing import running
+from search import expunging
 
 logger = logging.getLogger(__name__)
 
@@ -18,3 +19,11 @@ def heal() -> None:
             heal.delay()  # Behind whatever else waits.
     except (OpenSearchException, OperationalError, InterfaceError) as error:
         logger.warning("A service is away, so the index cannot be checked: %s", error)
+
+
+@shared_task
+def expunge() -> None:
+    try:
+        expunging.expunge_if_due()
+    except (OpenSearchException, OperationalError, InterfaceError) as error:
+        logger.warning("A service is away, so the index's files cannot be cleared: %s", error)

@@ -13,7 +13,7 @@ from indexer.loading.run import Ingest
 from indexer.report import Report
 from indexer.work import draining, opening
 from portal.models import User
-from search import index, searching
+from search import expunging, searching
 from search.models import AccessRule, Change, Source, Spelling
 from tests import files
 from tests.driving import found, ingest, page, reader, run, search
@@ -201,7 +201,7 @@ def test_closed_pages_do_not_sway_the_order_of_open_ones(tmp_path):
     for word in ("ku", "hest"):
         closed = {f"{n}.xml": files.alto(f"{word} {n}") for n in range(20)}
         ingest(files.write(tmp_path / "b", closed), "--access", "staff")
-        index.expunge()
+        expunging.merge_away()
         orders.append([one["page"] for one in search("ku OR hest", exact=1)["results"]])
     assert orders[0] == orders[1]
 

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
-from django.db import connection
+from django.db import OperationalError, connection
 
+from indexer import tasks
 from indexer.finding.plan import Slot
+from indexer.loading import pool
 from indexer.loading.batches import in_batches
-from indexer.loading.pool import Pool
-from indexer.work import attempting, queue
+from indexer.work import attempting, losses, queue
+from portal.celery import app
 from search import database
-from search.models import Work
+from search.models import Page, Work
 from tests import files
 from tests.driving import ingest, run
 from tests.indexer import fatal
@@ -75,13 +77,41 @@ def test_a_command_outlives_a_page_that_has_crashed_one_before(pages):
     assert Work.objects.filter(stage=STAGE, page_id=pages[0], error=queue.STOPPED, holder=None).exists()
 
 
-def test_only_the_file_that_crashes_its_reader_is_given_up(tmp_path):
-    (large := tmp_path / "large").write_bytes(bytes(600_000))
-    jobs = [(Slot(stem, [str(large)]), {}) for stem in ("a", "fatal", "b", "c")]
-    pool = Pool()
-    read = [one for _, found in in_batches(pool, fatal.stems, jobs, lambda _: "refused") for one in found]
-    pool.close()
-    assert read == ["a", "refused", "b", "c"]
+def test_only_the_file_that_crashes_its_reader_is_given_up_however_small_the_source():
+    jobs = [(Slot(stem, []), {}) for stem in ("a", "fatal", "b")]
+    [(_, read)] = in_batches(pool.readers(), fatal.stems, jobs, lambda _: "refused")
+    assert read == ["a", "refused", "b"]
+
+
+def test_no_number_of_losses_of_the_database_sets_a_page_aside(pages):
+    def step(versions):
+        database.rows("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    for _ in range(queue.MOST_ATTEMPTS):
+        Work.objects.update(due="2000-01-01T00:00Z")
+        with pytest.raises(OperationalError):
+            attempting.attempt(STAGE, queue.claim(STAGE, 20), step)
+        connection.close()
+        losses.tell()
+    assert set(Work.objects.filter(stage=STAGE).values_list("attempts", "holder")) == {(0, None)}
+
+
+def test_work_that_was_held_when_the_database_stopped_has_not_had_its_try(pages):
+    queue.claim(STAGE, 20)
+    Work.objects.update(held_since="2000-01-01T00:00Z")
+    assert queue.claim(STAGE, 20)
+    assert set(Work.objects.filter(stage=STAGE).values_list("attempts", "error")) == {(1, "")}
+
+
+def test_a_long_load_leaves_no_calls_in_the_broker_that_could_crowd_out_downloads(archive, tmp_path):
+    ingest(files.write(tmp_path / "bok", {"1.xml": files.alto("side")}))
+    Work.objects.all().delete()
+    queue.ask(Page.objects.all(), Work.Stage.INDEX)
+    with app.connection_for_read() as broker, broker.SimpleQueue("celery", no_ack=True) as calls:
+        calls.clear()
+        tasks.drain()
+        call = calls.get_nowait().headers
+    assert call["task"] == tasks.drain.name and call["expires"]
 
 
 def test_a_process_that_hangs_says_where_and_ends():

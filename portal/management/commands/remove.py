@@ -20,7 +20,9 @@ class Command(BaseCommand):
         pages = source.page_count if source else 0
         if source:
             removal.remove(source)
-        removal.sweep_up()  # Also after a removal that was cut short.
+        self.stderr.write("Clearing the index's files, which takes half a minute or more …")
+        if not removal.sweep_up():  # Also after a removal that was cut short.
+            self.stderr.write("OpenSearch's files may still hold removed words. A worker clears them later.")
         if not source:
             raise CommandError(f"There is no source “{given['slug']}”. `status` lists them.", returncode=2)
         self.stdout.write(f"Removed {source.slug} and its {counted(pages, 'page')}.")

@@ -114,3 +114,11 @@ def other_archive():
 
     with OtherArchive() as server:
         yield server
+
+
+@pytest.fixture
+def other_home(services, tmp_path):
+    from tests.other_home import made
+
+    with made(tmp_path / "home") as home:
+        yield home

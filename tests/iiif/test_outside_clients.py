@@ -2,11 +2,9 @@
 
 import base64
 import io
-import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +14,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from tests import files, viewers
-from tests.driving import MANAGE, empty_the_archive, ingest, page, serving
+from tests.driving import empty_the_archive, ingest, page, serving
 
 TEXT = "Skifte efter Enkemand\npaa Gaarden Hougen i\nFjælbergs Thinglag"
 HOUGEN = (290, 110, 120, 40)
@@ -60,7 +58,7 @@ def portal(services, tmp_path_factory):
         files.write(folder / "skifte", pages), "--archive", "SAB", "--series", "Etne / Skifter", "--period", "1883-1891"
     )
     ingest(files.write(folder / "odd", ODD_PAGES), "--language", "no", "--wait")
-    with serving() as server:
+    with serving("--no-worker") as server:
         yield server.url
 
 
@@ -181,26 +179,16 @@ def test_the_harvest_in_the_manual(portal, tmp_path):
     assert "brev" not in harvest()
 
 
-def test_a_second_installation_gives_the_same_hits(portal):
+def test_a_second_installation_gives_the_same_hits(portal, other_home):
     def hits(url, typed):
         results = urllib3.request("GET", f"{url}/api/v1/search", fields={"s": typed, "hits": 100}).json()["results"]
         return sorted(((one["title"], one["period"], one["page"], one["hits"]) for one in results), key=str)
 
-    with tempfile.TemporaryDirectory() as home:
-        second = {**os.environ, "KILDESOK_HOME": home}
-        with serving(env=second) as server:
-            subprocess.run([*MANAGE, "ingest", f"{portal}/iiif/collection", "--wait"], env=second, check=True)
-            for typed in (
-                "Haugen",
-                '"i Fjelbergs tinglag"',
-                "Monsdatter",
-                "lag",
-                "nordtrøndelag",
-                "rop",
-                "skifte",
-                "Etne",
-            ):
-                assert hits(server.url, typed) == hits(portal, typed) != [], typed
-            for typed in ('"datter hougen"', "skif~0"):
-                assert hits(server.url, typed) == hits(portal, typed) == []
-            assert urllib3.request("GET", f"{server.url}/api/v1/search?s=Skifte&archive=skifter").json()["total"] == 1
+    done = other_home.run("ingest", f"{portal}/iiif/collection", "--wait")
+    assert done.returncode == 0, done.stdout + done.stderr
+    with serving("--no-worker", env=other_home.variables) as server:
+        for typed in ("Haugen", '"i Fjelbergs tinglag"', "Monsdatter", "lag", "nordtrøndelag", "rop", "skifte", "Etne"):
+            assert hits(server.url, typed) == hits(portal, typed) != [], typed
+        for typed in ('"datter hougen"', "skif~0"):
+            assert hits(server.url, typed) == hits(portal, typed) == []
+        assert urllib3.request("GET", f"{server.url}/api/v1/search?s=Skifte&archive=skifter").json()["total"] == 1

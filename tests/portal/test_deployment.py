@@ -51,7 +51,7 @@ def ask(services, tmp_path_factory):
     with socketserver.TCPServer(("127.0.0.1", 0), MailServer) as post:
         threading.Thread(target=post.serve_forever, daemon=True).start()
         mail = {"KILDESOK_MAIL_URL": f"smtp://127.0.0.1:{post.server_address[1]}"}
-        with serving(env=os.environ | PRODUCTION | mail) as server:
+        with serving("--no-worker", env=os.environ | PRODUCTION | mail) as server:
 
             def through_proxy(address, fields=None, **headers):
                 headers = {"Host": HOST, **{name.replace("_", "-"): value for name, value in headers.items()}}

@@ -1,12 +1,14 @@
+"""A second installation, which costs less than one with services of its own."""
+
 import os
 import pickle
 import secrets
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
-import pytest
 from django.conf import settings
 
 from portal.services import shared
@@ -21,29 +23,29 @@ class OtherHome:
     def __init__(self, folder, name):
         self.folder, self.database_url = folder, shared.POSTGRESQL.url().replace("/postgres?", f"/{name}?")
         outside = {one.variable.name: one.url() for one in shared.SERVICES} | {"DATABASE_URL": self.database_url}
-        self._variables = {**os.environ, **outside, "KILDESOK_HOME": str(folder)}
+        self.variables = {**os.environ, **outside, "KILDESOK_HOME": str(folder)}
         folder.mkdir()
         (folder / "static").symlink_to(settings.STATIC_ROOT)
         (folder / "translations").symlink_to(settings.LOCALE_PATHS[0])
 
     def run(self, *arguments):
-        return subprocess.run([*MANAGE, *map(str, arguments)], env=self._variables, capture_output=True, text=True)
+        return subprocess.run([*MANAGE, *map(str, arguments)], env=self.variables, capture_output=True, text=True)
 
     def look(self, *asked):
-        command, root = [sys.executable, "-m", "tests.portal.backup.looking"], Path(__file__).parents[3]
-        return pickle.loads(subprocess.check_output(command, input=pickle.dumps(asked), env=self._variables, cwd=root))
+        command, root = [sys.executable, "-m", "tests.portal.backup.looking"], Path(__file__).parents[1]
+        return pickle.loads(subprocess.check_output(command, input=pickle.dumps(asked), env=self.variables, cwd=root))
 
     def rows(self, sql):
         with psycopg.connect(self.database_url) as session:
             return session.execute(sql).fetchall()
 
 
-@pytest.fixture
-def other_home(services, tmp_path):
-    name = f"restored_{secrets.token_hex(4)}"
+@contextmanager
+def made(folder):
+    name = f"other_{secrets.token_hex(4)}"
     database.rows(f"CREATE DATABASE {name}")
     ours = set(client().indices.get(index="*"))
-    yield OtherHome(tmp_path / "home", name)
+    yield OtherHome(folder, name)
     database.rows(f"DROP DATABASE {name} (FORCE)")
     for index in set(client().indices.get(index="*")) - ours:
         client().indices.delete(index=index)

@@ -24,7 +24,8 @@ class Claim(NamedTuple):
 
 def believed(claims: list[Claim], context: Context) -> list[Claim]:
     """Among amounts beside dates only the odd one passes its check, and among identity numbers most do."""
-    claims = _weightiest(claims)
+    if not (claims := _weightiest(claims)):
+        return []
     known = sum(one.weight is Weight.CERTAIN or one.is_labelled for one in claims)
     if known < 2 and not context.names_numbers:
         claims = _without_figures(claims, context)

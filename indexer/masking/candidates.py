@@ -16,7 +16,6 @@ _MARK = rf"[{DASHES}\s.,:;/'’‘`´·_]"
 _MONTHS = "jan tam,feb hel,mar maa,apr huh,mai maj may tou,jun kes,jul hei,aug elo,sep syy,okt oct lok,nov,des dec jou"
 _MONTHS_BY_START = {start: month for month, names in enumerate(_MONTHS.split(","), 1) for start in names.split()}
 
-_START = re.compile(rf"(?<![0-9])(?={DIGIT}{{0,3}}{_MARK}?[0-9]){DIGIT}")
 # Not letters alone, or "april" and "oktober" would hold a year.
 _YEAR = rf"(?=.?[0-9])((?:[1lI][89]|2[0O]){DIGIT}{{2}}|{DIGIT}{{2}})(?![0-9])"
 _NUMERIC_DATE = re.compile(rf"({DIGIT}{{1,2}}){_MARK}{{1,3}}({DIGIT}{{1,2}}){_MARK}{{1,3}}{_YEAR}")
@@ -28,6 +27,13 @@ _SIX, _FIVE, _FOUR = (re.compile(rf"{DIGIT}(?:{_MARK}{{0,2}}{DIGIT}){{{count - 1
 _UNBROKEN = {count: re.compile(rf"{DIGIT}{{{count}}}") for count in (5, 6, 7, 8)}
 _GAP = re.compile(rf"(?:{_MARK}|[+*(«»\"“”]|[|!\]\[lI](?=\s)|(?<=\s)[|\[](?={DIGIT}{{5}})){{0,5}}")
 _FINNISH_END = re.compile(rf"\s?[{DASHES}+A-FU-Y]?[{DASHES}]?\s?({DIGIT}{{3}} ?[0-9A-Za-z])(?![^\W_])")
+_ANY_DATE = "|".join(one.pattern for one in (_NUMERIC_DATE, _ISO_DATE, _WRITTEN_DATE, _SIX, *_UNBROKEN.values()))
+# Its first character stands first, as `re` then skips to it. The last line only spares work: most dates lead nowhere.
+_START = re.compile(
+    rf"{DIGIT}(?:(?<=[0-9])|(?={DIGIT}{{0,2}}{_MARK}?[0-9]))(?<![0-9].)"
+    rf"(?<=(?=(?:{_ANY_DATE})(?:{_GAP.pattern}{_FOUR.pattern}|{_FINNISH_END.pattern})).)"
+)
+_BROKEN_UP = re.compile(r"[.,:;/]\s|\s[.,:;/]")
 _GOES_ON = re.compile(r"[0-9]|[^\W\d_]{2}")
 _GROUP = re.compile(f"{DIGIT}+")
 
@@ -69,7 +75,7 @@ def find(text: str) -> Iterator[Candidate]:
 
 
 def digits_of(text: str) -> str:
-    return "".join(_GROUP.findall(text)).translate(_AS_DIGITS)
+    return text if text.isascii() and text.isdigit() else "".join(_GROUP.findall(text)).translate(_AS_DIGITS)
 
 
 def end_of_date(text: str, start: int) -> int | None:
@@ -136,13 +142,14 @@ def _is_whole(secret: re.Match[str]) -> bool:
     """Not the start of something longer, unless that is a word stuck to its last digit."""
     after = _GOES_ON.match(secret.string, secret.end())
     is_cut = after is not None and (after[0].isdigit() or not secret[0][-1].isdigit())
-    ends_in_a_word = not any(map(str.isdigit, _GROUP.findall(secret[0])[-1]))
-    is_broken_up = re.search(r"[.,:;/]\s|\s[.,:;/]", secret[0]) is not None
-    return not (is_cut or ends_in_a_word or is_broken_up) and _is_mostly_digits(secret[0])
+    if is_cut or _BROKEN_UP.search(secret[0]) or not _is_mostly_digits(secret[0]):
+        return False
+    return any(map(str.isdigit, _GROUP.findall(secret[0])[-1]))  # Else it ends in a word.
 
 
 def _is_mostly_digits(text: str) -> bool:
-    return 2 * sum(map(str.isdigit, text)) >= len(digits_of(text)) - 1 and sum(map(str.isdigit, text)) >= 2
+    plain = sum(map(str.isdigit, text))
+    return plain >= 2 and (2 * plain >= len(text) - 1 or 2 * plain >= len(digits_of(text)) - 1)
 
 
 def _identify(date: _Date, gap: str, secret: str) -> tuple[str | None, bool]:

@@ -1,6 +1,7 @@
 """What the labels and column headings of a page say of each place in its text."""
 
 import re
+from functools import cached_property
 
 from indexer.masking import labels
 from indexer.masking.labels import Cue, Label
@@ -14,7 +15,8 @@ _DIGIT = re.compile(r"[0-9█]")
 _PROSE = re.compile(r"[0-9█]{2}|[a-zæøå], |\b(?:for|av|stor) $")
 _VALUE = re.compile(r"\w?[0-9]|█")
 _DATE_AND_AMOUNT = re.compile(
-    r"(\b\d{6}|\d[./-](?:19|20)?\d\d)[ \t|]{1,4}(?:\d{3}(?! \d\d\b)|\d{6}|\d{1,6}[.,](?: ?-|00|\d{3}))(?!\d)"
+    r"(\d(?:(?<!\w.)\d{5}|[./-](?:19|20)?\d\d))"
+    r"[ \t|]{1,4}(?:\d{3}(?! \d\d\b)|\d{6}|\d{1,6}[.,](?: ?-|00|\d{3}))(?!\d)"
 )
 
 
@@ -29,12 +31,29 @@ class Context:
         """By word."""
         self.has_masks = MASK in passages.text
         self.names_numbers = any(label.cue is Cue.IDENTITY for label in found)
-        amounts = {passages.word_at(match.end() - 1): match[1] for match in _DATE_AND_AMOUNT.finditer(passages.text)}
-        self.amounts_after_six_digits = sum(map(str.isdigit, amounts.values()))
-        self.lists_amounts = len(amounts) > 2 or any(label.cue is Cue.AMOUNT for label in headings)
-        self.figures = sum(map(bool, map(_DIGIT.search, passages.words)))
+        self._heads_amounts = any(label.cue is Cue.AMOUNT for label in headings)
+
+    @property
+    def amounts_after_six_digits(self) -> int:
+        return sum(map(str.isdigit, self._dates_before_amounts.values()))
+
+    @property
+    def lists_amounts(self) -> bool:
+        return self._heads_amounts or len(self._dates_before_amounts) > 2
+
+    @cached_property
+    def figures(self) -> int:
         """How many words have a digit."""
-        self.is_mostly_figures = self.figures >= max(_MANY_FIGURES, len(passages.words) * 0.3)
+        return sum(1 for _ in self._passages.matching(_DIGIT.search))
+
+    @property
+    def is_mostly_figures(self) -> bool:
+        return self.figures >= max(_MANY_FIGURES, len(self._passages.words) * 0.3)
+
+    @cached_property
+    def _dates_before_amounts(self) -> dict[int, str]:
+        matches = _DATE_AND_AMOUNT.finditer(self._passages.text)
+        return {self._passages.word_at(match.end() - 1): match[1] for match in matches}
 
     def before(self, offset: int) -> Cue | None:
         return label.cue if (label := self.inline.get(offset)) else None

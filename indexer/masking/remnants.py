@@ -27,7 +27,7 @@ _HOLDING = re.compile(r"(?:\bbr?\W{0,2}nr|bruksnr|bruksnummer)\W{0,3}\d{1,4}\W{0
 _AFTER_MISREAD_LABEL = re.compile(
     rf"\W{{1,3}}(?:[^\s\0█]{{1,12}}[.:,]\s|(?!f[oö]r |fr[aå]|på|pant|pris)[fp]\w{{1,12}}\s){{1,2}}({DIGIT}{{5}})(?!\w)"
 )
-_SIX_DIGITS = re.compile(r"(?<![\w.,/-])[0-9]{6}(?![0-9])")
+_SIX_DIGITS = re.compile(r"[0-9](?<![\w.,/-].)[0-9]{5}(?![0-9])")  # With a digit first, `re` skips to it.
 _BLOTTED = re.compile(rf"[ {DASHES}]{{0,3}}([^\s\0█.,/()|{DASHES}]{{3,6}})(?![^\s\0.,;)])(?![.,/][0-9])")
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import accumulate, compress, count, groupby, islice, pairwise, product, starmap
 from operator import is_not
+from typing import NamedTuple
 
 from indexer.readers.draft import Draft, Line, Rectangle
-from indexer.readers.markup import Element, children, descendants, first, number, numbers, text_of
+from indexer.readers.markup import Element, children, descendants, first, gathered, number, numbers, text_of
 from search import folding
 from search.hyphens import HYPHENS
 from search.transcript import Span
@@ -19,24 +20,35 @@ _KINDS = {
 _UNITS_PER_INCH = {"mm10": 254, "inch1200": 1200}
 
 
+class _Extras(NamedTuple):
+    """What a file has beside its words."""
+
+    order: dict[str, int]
+    names: dict[str | None, str]
+    hyphenated: set[Element | None]
+    has_shapes: bool
+    has_alternatives: bool
+
+
 def read(root: Element) -> Iterator[Draft]:
     description = next(children(root, "Description"), root)
     unit = text_of(first(description, "MeasurementUnit")).lower()
     image_name = text_of(first(description, "fileName"))
     changed = max(map(text_of, descendants(description, "processingDateTime")), default="")
-    names = {tag.get("ID"): _kind_of_name(tag) for tag in descendants(root, "NamedEntityTag")}
-    order = {
-        ref: rank for rank, one in enumerate(descendants(root, "ElementRef")) for ref in one.get("REF", "").split()
-    }
-    pages = list(descendants(root, "Page"))
-    for page in pages:
-        lines = _read_lines(page, order, names)
-        own_image = image_name if len(pages) == 1 else ""
+    found = gathered(root, "Page", "NamedEntityTag", "ElementRef", "HYP", "Polygon", "ALTERNATIVE")
+    names = {tag.get("ID"): _kind_of_name(tag) for tag in found["NamedEntityTag"]}
+    order = {ref: rank for rank, one in enumerate(found["ElementRef"]) for ref in one.get("REF", "").split()}
+    hyphenated = {hyphen.getparent() for hyphen in found["HYP"]}
+    extras = _Extras(order, names, hyphenated, bool(found["Polygon"]), bool(found["ALTERNATIVE"]))
+    for page in found["Page"]:
+        lines = _read_lines(page, extras)
+        own_image = image_name if len(found["Page"]) == 1 else ""
         yield Draft(lines, _size(page), own_image, _UNITS_PER_INCH.get(unit), changed=changed)
 
 
-def _read_lines(page: Element, order: dict[str, int], names: dict[str | None, str]) -> list[Line]:
-    # This runs for every word of an archive, so it reads in columns and looks for nothing that the page does not have.
+def _read_lines(page: Element, extras: _Extras) -> list[Line]:
+    # This runs for every word of an archive, so it reads in columns and looks for nothing that the file does not have.
+    order, names, hyphenated, has_shapes, has_alternatives = extras
     strings = list(descendants(page, "String"))
     if order:
         rank = cache(partial(_rank, order))
@@ -54,8 +66,6 @@ def _read_lines(page: Element, order: dict[str, int], names: dict[str | None, st
             pairwise(starts), line_boxes, islice(block_numbers, 1, None), ids, baselines, strict=True
         )
     ]
-    has_shapes, has_alternatives = (first(page, name) is not None for name in ("Polygon", "ALTERNATIVE"))
-    hyphenated = {hyphen.getparent() for hyphen in descendants(page, "HYP")}
     for line, element, (start, end) in zip(lines, elements, pairwise(starts), strict=True):
         if has_shapes and (shape := next(children(element, "Shape"), None)) is not None:
             line.polygon = [value for one in children(shape, "Polygon") for value in numbers(one.get("POINTS"))]

@@ -1,6 +1,7 @@
 """Makes a reader's draft into a transcript: a box for every word, and a decision on every hyphen."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate, chain
 
 import msgspec
@@ -74,7 +75,8 @@ def _tidied(line: Line) -> Line:
     """Drops empty words, and splits those with spaces in them, such as one that holds the whole line."""
     if line.box is None or None in line.box:
         line.box = around(line.polygon) or _above(line.baseline)
-    if " ".join(line.words).split() == line.words:
+    letters = "".join(line.words)
+    if not line.words or (all(line.words) and letters.split() == [letters]):
         return line
     pieces = [word.split() for word in line.words]
     given = line.word_boxes or [_NOWHERE] * len(pieces)
@@ -113,16 +115,20 @@ def _above(baseline: Sequence[float]) -> Rectangle | None:
 
 
 def _corners(boxes: list[Rectangle]) -> Corners:
-    values = list(chain.from_iterable(boxes))
-    try:
-        corners = np.fromiter(map(float, values), np.float64, len(values))  # type: ignore[arg-type]
-    except (TypeError, ValueError):
-        corners = np.array([markup.number(one) if isinstance(one, str) else one for one in values], np.float64)
-    corners = corners.reshape(-1, 4)
+    corners = _numbers(list(chain.from_iterable(boxes))).reshape(-1, 4)
     if not (np.abs(corners).max(initial=0) < 2**31 and corners[:, 2].all()):
         corners[~(np.abs(corners) < 2**31).all(axis=1) | ~corners[:, 2:].any(axis=1)] = np.nan
     corners[:, 2:] += corners[:, :2]
     return corners
+
+
+def _numbers(values: list[float | str | None]) -> NDArray[np.float64]:
+    """Each way takes more spellings of a number than the one before, and several times as long."""
+    with suppress(msgspec.ValidationError):
+        return np.fromiter(msgspec.convert(values, list[float], strict=False), np.float64, len(values))
+    with suppress(TypeError, ValueError):
+        return np.fromiter(map(float, values), np.float64, len(values))  # type: ignore[arg-type]
+    return np.array([markup.number(one) if isinstance(one, str) else one for one in values], np.float64)
 
 
 def _widen_to_words(line_corners: Corners, word_corners: Corners, starts: list[int]) -> None:

@@ -71,6 +71,14 @@ def descendants(element: Element, name: str) -> Iterator[Element]:
     return element.iterdescendants("{*}" + name)
 
 
+def gathered(element: Element, *names: str) -> dict[str, list[Element]]:
+    """The descendants of each name, in one walk. A walk through a newspaper page takes a twentieth of its reading."""
+    found: dict[str, list[Element]] = {name: [] for name in names}
+    for one in element.iterdescendants(*("{*}" + name for name in names)):
+        found[name_of(one)].append(one)
+    return found
+
+
 def first(element: Element, name: str) -> Element | None:
     return next(descendants(element, name), None)
 

@@ -2,7 +2,8 @@
 
 from operator import mul
 
-from django.utils.translation import gettext_noop
+# The usual one loads the settings, which would take a second in each process that reads pages.
+from django.utils.translation.trans_null import gettext_noop
 
 NORWEGIAN = gettext_noop("Norwegian fødselsnummer")
 D_NUMBER = gettext_noop("Norwegian D-number")

@@ -28,11 +28,13 @@ _UNBROKEN = {count: re.compile(rf"{DIGIT}{{{count}}}") for count in (5, 6, 7, 8)
 _GAP = re.compile(rf"(?:{_MARK}|[+*(«»\"“”]|[|!\]\[lI](?=\s)|(?<=\s)[|\[](?={DIGIT}{{5}})){{0,5}}")
 _FINNISH_END = re.compile(rf"\s?[{DASHES}+A-FU-Y]?[{DASHES}]?\s?({DIGIT}{{3}} ?[0-9A-Za-z])(?![^\W_])")
 _ANY_DATE = "|".join(one.pattern for one in (_NUMERIC_DATE, _ISO_DATE, _WRITTEN_DATE, _SIX, *_UNBROKEN.values()))
-# Its first character stands first, as `re` then skips to it. The last line only spares work: most dates lead nowhere.
+# The second line only spares work: most dates have nothing like a secret part after them.
 _START = re.compile(
-    rf"{DIGIT}(?:(?<=[0-9])|(?={DIGIT}{{0,2}}{_MARK}?[0-9]))(?<![0-9].)"
-    rf"(?<=(?=(?:{_ANY_DATE})(?:{_GAP.pattern}{_FOUR.pattern}|{_FINNISH_END.pattern})).)"
+    rf"(?<![0-9])(?={DIGIT}{{0,3}}{_MARK}?[0-9])"
+    rf"(?:{_ANY_DATE})(?:{_GAP.pattern}{_FOUR.pattern}|{_FINNISH_END.pattern})"
 )
+_MOST_BEFORE_A_DIGIT = 4
+_PLAIN_DIGITS = re.compile("[0-9][0-9]*")  # `re` skips to the first character of this, but not of "[0-9]+".
 _BROKEN_UP = re.compile(r"[.,:;/]\s|\s[.,:;/]")
 _GOES_ON = re.compile(r"[0-9]|[^\W\d_]{2}")
 _GROUP = re.compile(f"{DIGIT}+")
@@ -69,9 +71,9 @@ class _Date(NamedTuple):
 
 
 def find(text: str) -> Iterator[Candidate]:
-    for match in _START.finditer(text):
-        for date in _dates(text, match.start()):
-            yield from _with_secret(text, match.start(), date)
+    for start in _starts(text):
+        for date in _dates(text, start):
+            yield from _with_secret(text, start, date)
 
 
 def digits_of(text: str) -> str:
@@ -82,6 +84,15 @@ def end_of_date(text: str, start: int) -> int | None:
     """Where a possible date that is written in parts ends."""
     ends = (date.end for date in _dates(text, start) if date.form is Form.DATED and _is_possible(date))
     return next(ends, None)
+
+
+def _starts(text: str) -> Iterator[int]:
+    end = 0
+    for digits in _PLAIN_DIGITS.finditer(text):
+        for start in range(max(digits.start() - _MOST_BEFORE_A_DIGIT, end), digits.start() + 1):
+            if _START.match(text, start):
+                yield start
+        end = digits.end()
 
 
 def _is_possible(date: _Date) -> bool:

@@ -71,13 +71,13 @@ def add(source: Source, pages: list[Prepared], own_rule: AccessRule | None) -> t
     database.copy("search_text", TEXT_COLUMNS, texts)
     database.copy("search_delivery", {"page_id": "int8", "compressed": "bytea"}, deliveries)
     queue.ask_for_new_pages(source.id, work, holding=Work.Stage.INDEX)
-    to_mask = source.pages.in_bulk([page_id for page_id, (_, page) in new.items() if page.has_numbers])
+    to_mask = source.pages.in_bulk([page_id for page_id, (_, page) in new.items() if page.found])
     writes = []
     for page_id, (number, page) in new.items():
         served = page.served
         assert served
-        if page.has_numbers:
-            served = keeping.store(to_mask[page_id], packing.unpack(served.stored.packed))
+        if page.found:
+            served = keeping.store(to_mask[page_id], packing.unpack(served.stored.packed), page.found)
         placed = index.Placed(page_id, 1, rule, *_years(page), number, served.has_table)
         writes.append(index.put(placed, source, served.index_rows))
     return list(new), writes

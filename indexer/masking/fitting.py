@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_noop
 
-from indexer.masking import covering, numbers
+from indexer.masking import covering
 from indexer.masking.numbers import Found, Piece
 from indexer.models import Mask
 from search.models import Page
@@ -23,9 +23,8 @@ class Fitting:
     def __init__(self, page: Page, reading: Transcript) -> None:
         self.page, self.reading, self.words = page, reading, reading.words()
 
-    def masks(self, stored: list[Mask], *, is_old: bool) -> list[Mask]:
+    def masks(self, stored: list[Mask], found: list[Found], *, is_old: bool) -> list[Mask]:
         """Those that the page should have now, each with its areas."""
-        found = numbers.find(self.reading)
         masks = [mask for mask in stored if not mask.kind]
         pairs, left = self._paired(found, [mask for mask in stored if mask.kind])
         for number, mask in pairs:

@@ -4,6 +4,7 @@ from django.db.models import F
 
 from iiif import blackouts
 from indexer import texts
+from indexer.masking import numbers
 from indexer.masking.fitting import Fitting
 from indexer.mentions.asking import relink
 from indexer.models import Mask, Unmasked
@@ -27,10 +28,10 @@ def packed_reading(page_id: int) -> bytes:
     return bytes(both[0] or both[1]) if both else b""
 
 
-def store(page: Page, reading: Transcript) -> Served:
-    """For a page that the index has not seen."""
+def store(page: Page, reading: Transcript, found: list[numbers.Found]) -> Served:
+    """For a page that the index has not seen. `found`: the numbers in this reading."""
     fitting, stored = Fitting(page, reading), list(page.masks.order_by("id"))
-    masks = fitting.masks(stored, is_old=is_old(page.year_to or page.source.year_to))
+    masks = fitting.masks(stored, found, is_old=is_old(page.year_to or page.source.year_to))
     if gone := {mask.id for mask in stored} - {mask.id for mask in masks}:
         Mask.objects.filter(id__in=gone).delete()
     Mask.objects.bulk_create(masks, update_conflicts=True, update_fields=MASK_FIELDS, unique_fields=["id"])
@@ -50,7 +51,8 @@ def store(page: Page, reading: Transcript) -> Served:
 def redo(page_id: int, reading: Transcript | None = None) -> None:
     """After its masks, its date or its reading have changed. Until the index knows, the page is not searched."""
     page = Page.objects.select_related("source", "text").get(id=page_id)
-    served = store(page, reading or packing.unpack(packed_reading(page_id)))
+    unmasked = reading or packing.unpack(packed_reading(page_id))
+    served = store(page, unmasked, numbers.find(unmasked))
     if served.stored.tokens != bytes(page.text.tokens):
         pages = Page.objects.filter(id=page_id)
         pages.update(version=F("version") + 1)

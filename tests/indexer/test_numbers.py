@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from indexer.masking import checks, numbers
+from indexer.masking import checks, labels, numbers
 from tests import files
 
 
@@ -229,6 +229,13 @@ def test_a_number_that_wraps_inside_its_column():
 def test_a_heading_labels_what_stands_under_it():
     page = by_columns(["Beløp", "45678", "56789"], ["Personnr.", "12345", "23456"])
     assert hidden(page).split() == ["Beløp", "45678", "56789", "Personnr.", "█████", "█████"]
+
+
+@pytest.mark.parametrize("label", ["ıd-nr", "İD NUMBER", "Perſonnr", "FÖDSELSNR", "f.\nnr", "£nr", "fɵdt", "kr"])
+@pytest.mark.parametrize("around", ["{}", "Bjørg Åsø,{}1", "{} {}/{}", "½ {}ø1"])
+def test_a_label_is_found_in_odd_letters_and_wherever_it_stands(label, around):
+    text = around.replace("{}", label)
+    assert [text[one.start : one.end] for one in labels.find(text)].count(label) >= around.count("{}")
 
 
 def test_a_number_in_another_reading_hides_the_word_whole():

@@ -44,6 +44,7 @@ def _create() -> None:
 def _install(name: str) -> None:
     print(f"Installing the Python packages in {name} …", file=sys.stderr)
     command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-r", str(ROOT / name)]
+    command.append("--no-deps")  # The file names them all.
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as pip:
         for line in pip.stdout or ():
             if line.startswith("Collecting"):

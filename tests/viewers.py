@@ -45,17 +45,23 @@ def _fetch(package, folder):
         [archive] = Path(scratch).glob("*.tgz")
         assert hashlib.sha256(archive.read_bytes()).hexdigest() == PACKAGES[package]
         with tarfile.open(archive) as tar:
-            tar.extractall(Path(scratch, "whole"), filter="data")
+            tar.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has none.
+            tar.extractall(Path(scratch, "whole"))
         Path(scratch, "whole").rename(folder)
 
 
-@contextmanager
-def served():
+def fetched():
     root = home.CACHE / "viewers"
     root.mkdir(parents=True, exist_ok=True)
     for package in PACKAGES:
         if not (root / package).exists():
             _fetch(package, root / package)
+    return root
+
+
+@contextmanager
+def served():
+    root = fetched()
     (root / "mirador.html").write_text(MIRADOR)
     (root / "universal.html").write_text(UNIVERSAL)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=root)) as server:

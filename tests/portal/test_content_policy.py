@@ -32,7 +32,7 @@ def portal(services, tmp_path_factory):
     )
     tokens.issue(User.objects.create_superuser("sjef", password=PASSWORD))
     Upload.objects.create(name="gammel.zip", state="done", report="Loaded")
-    with serving() as server:
+    with serving("--no-worker") as server:
         yield server.url
 
 

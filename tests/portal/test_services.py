@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -13,6 +14,8 @@ import urllib3
 from portal.services import shared
 from tests import files
 from tests.driving import MANAGE, free_port, serving
+
+SCRAPER = "a-token-for-the-metrics"
 
 
 def processes_of(home):
@@ -39,9 +42,19 @@ def total(url):
     return None
 
 
+def is_work_done(url):
+    """Waits for it. Asking `status` over and over would take the processor from the worker."""
+    for _ in range(600):
+        metrics = urllib3.request("GET", f"{url}/metrics", headers={"Authorization": f"Bearer {SCRAPER}"}).data
+        if set(re.findall(rb"^kildesok_work_outstanding\S* (\S+)", metrics, re.MULTILINE)) == {b"0.0"}:
+            return True
+        time.sleep(0.5)
+    return False
+
+
 def test_a_home_through_its_life(services, tmp_path):
     home, port = tmp_path / ("et hjem på " + "x" * 100), free_port()
-    env = {**os.environ, "KILDESOK_HOME": str(home)}
+    env = {**os.environ, "KILDESOK_HOME": str(home), "KILDESOK_METRICS_TOKEN": SCRAPER}
     book = files.write(tmp_path / "bok", {"1.xml": files.page("Ole"), "1.jpg": files.scan("Ole")})
 
     def status():
@@ -60,7 +73,7 @@ def test_a_home_through_its_life(services, tmp_path):
         }
         assert listening <= {"127.0.0.1", "::ffff:127.0.0.1"}
         assert service(home, "postgresql").uids().effective != 0
-        assert any(status()["outstanding"] == 0 for _ in range(60)), "the worker takes up what ingest left"
+        assert is_work_done(server.url) and status()["outstanding"] == 0, "the worker takes up what ingest left"
         second = subprocess.run([*MANAGE, "serve", "--port", str(free_port())], env=env, capture_output=True, text=True)
         assert (second.returncode, "being served already" in second.stderr) == (1, True)
         server.kill()

@@ -15,20 +15,18 @@ import psycopg
 
 from benchmarks.drills.checking import MAKE_STAFF, Checker, Failure, expect, wait_for
 from benchmarks.ports import free_port
+from benchmarks.serving import apart, served
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
-_SERVICES = ("DATABASE_URL", "OPENSEARCH_URL", "CELERY_BROKER_URL")
 
 
 def drill(steps: Callable[[Path], None]) -> None:
     """Runs the steps in a temporary folder, whatever the environment points at."""
     with tempfile.TemporaryDirectory(prefix="kildesok-drill-") as folder:
         os.chmod(folder, 0o755)
-        for name in [name for name in os.environ if name in _SERVICES or name.startswith("KILDESOK_")]:
-            if name != "KILDESOK_CACHE":
-                del os.environ[name]
-        os.environ["KILDESOK_HOME"] = f"{folder}/services"
-        os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+        variables = apart(Path(folder), KILDESOK_HOME=f"{folder}/services", DJANGO_SETTINGS_MODULE="portal.settings")
+        os.environ.clear()
+        os.environ.update(variables)
         from portal.services import shared  # It reads the home's name as it is imported.
 
         try:
@@ -107,14 +105,8 @@ class Home:
 
     @contextmanager
     def serving(self, token: str) -> Iterator[Checker]:
-        url = f"http://127.0.0.1:{(port := free_port())}"
-        with self.start("serve", "--port", port) as server:
-            try:
-                expect(any(url in line for line in server.stdout or ()), "serve ended without printing its address")
-                yield self._checker(url, token)
-            finally:
-                server.terminate()
-                server.communicate()
+        with served([*MANAGE, "serve", "--port", str(port := free_port())], self.variables):
+            yield self._checker(f"http://127.0.0.1:{port}", token)
 
     def _checker(self, url: str, token: str) -> Checker:
         return Checker(url, token, lambda: json.loads(self.run("status", "--json")))

@@ -1,8 +1,8 @@
-"""Runs `serve --sample` on an empty home, for the drills that try a whole installation."""
+"""Runs `serve` in a home of its own, for the drills that try a whole installation."""
 
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Timer
@@ -22,8 +22,14 @@ def apart(folder: Path, **settings: str) -> dict[str, str]:
 @contextmanager
 def sample_served(kildesok: Sequence[str | Path], folder: Path, port: int, **settings: str) -> Iterator[None]:
     folder.chmod(0o755)  # Under root, the services run as another user.
-    command = [*kildesok, "serve", "--sample", "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, env=apart(folder, **settings), stdout=subprocess.PIPE) as server:
+    with served([*kildesok, "serve", "--sample", "--port", str(port)], apart(folder, **settings), cwd=folder):
+        yield
+
+
+@contextmanager
+def served(command: Sequence[str | Path], variables: Mapping[str, str], cwd: Path | None = None) -> Iterator[None]:
+    """From when the portal answers."""
+    with subprocess.Popen(command, cwd=cwd, env=variables, stdout=subprocess.PIPE) as server:
         patience = Timer(_START_SECONDS, server.terminate)
         patience.start()
         try:

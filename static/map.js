@@ -68,7 +68,7 @@
 
   const pins = L.layerGroup().addTo(map);
   const open = (places) =>
-    L.popup({ offset: [0, -10], minWidth: 190 })
+    L.popup({ offset: [0, -10], minWidth: 190, autoPanPaddingTopLeft: [5, areaLink.offsetTop + areaLink.offsetHeight + 5] })
       .setLatLng([places[0].lat, places[0].lon])
       .setContent(element("ul", { className: "shelves" }, ...items(places)))
       .openOn(map);

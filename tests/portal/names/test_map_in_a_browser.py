@@ -30,7 +30,8 @@ def portal(services, tmp_path_factory):
     load(tmp_path_factory.mktemp("bok"), texts, "--slug", "bok")
     with OtherArchive() as tiles:
         tiles.answers = Tiles()
-        with serving(env=os.environ | {"KILDESOK_MAP_TILES": tiles.url + "/{z}/{x}/{y}.png"}) as server:
+        variables = os.environ | {"KILDESOK_MAP_TILES": tiles.url + "/{z}/{x}/{y}.png"}
+        with serving("--no-worker", env=variables) as server:
             server.tiles = tiles
             yield server
 
@@ -57,6 +58,7 @@ def test_from_a_search_to_a_pin_to_the_marked_word(tab, portal):
     expect(tab.get_by_role("link", name="OpenStreetMap")).to_be_visible()
     expect(tab.locator(".pin")).to_have_count(2)
     tab.get_by_role("button", name="Trondheim, 1 page").click()
+    expect(tab.locator(".leaflet-pan-anim")).to_have_count(0)  # The map moves to make room for the list.
     tab.locator(".leaflet-popup").get_by_role("link", name="Trondheim").click()
     expect(tab.get_by_role("heading", name="1 page found")).to_be_visible()
     tab.locator(".found", has=tab.locator("mark", has_text="Trondhjem")).click()

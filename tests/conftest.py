@@ -75,7 +75,9 @@ def browser():
 
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        # The shell is the same engine with no window around it, and a tab costs a third as much.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
 
 
 @pytest.fixture

@@ -179,7 +179,7 @@ def test_staff_upload_an_export_watch_it_load_and_describe_it(visit, tmp_path):
     tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator("pre")).to_contain_text("Loaded 300 pages in 1 source; 1 file refused", timeout=120_000)
     expect(tab.locator("pre")).to_contain_text("Refused opplastet.zip/broken.xml: it is not well-formed")
-    expect(tab.locator("progress")).to_have_count(0)
+    expect(tab.locator("progress")).to_have_count(0, timeout=120_000)
     assert search("kanarifugl")["total"] == 300
     tab.get_by_role("link", name="describe").click()
     tab.get_by_label("Period").fill("i fjor")

@@ -53,8 +53,10 @@ def _away(service: str, home: Home, *, hangs: bool) -> str:
 
 def worker_without_opensearch(home: Home) -> None:
     """One is started as on another machine. The home's own does nothing meanwhile."""
+    (folder := home.folder / "elsewhere").mkdir()
+    (folder / "scans").symlink_to(home.path / "scans")
     elsewhere = {
-        "KILDESOK_HOME": str(home.folder / "elsewhere"),
+        "KILDESOK_HOME": str(folder),
         "DATABASE_URL": f"postgresql:///postgres?user=kildesok&host={home.path / 'sockets'}",
         "OPENSEARCH_URL": home.opensearch,
         "CELERY_BROKER_URL": f"redis+socket://{home.path / 'sockets' / 'valkey.sock'}",

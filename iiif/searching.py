@@ -134,10 +134,11 @@ def _hits(result: Result, first_slug: str) -> Iterator[_Found]:
 def _pieces(canvas: str, shown: Shown) -> Iterator[_Piece]:
     text, match = shown.transcript, shown.match
     first, start, last, end = locate(text, match)
+    name = f"{match.first_word}-{match.first_part}-{match.last_word}-{match.last_part}"
     for line in range(first, last + 1):
         words = max(match.first_word, text.starts[line]), min(match.last_word, text.starts[line + 1] - 1)
         own = text.lines[line][start if line == first else None : end if line == last else None]
-        yield _Piece(f"{canvas}/hit/{'-'.join(map(str, match[:4]))}/{line - first + 1}", own, text.box(*words))
+        yield _Piece(f"{canvas}/hit/{name}/{line - first + 1}", own, text.box(*words))
 
 
 def _first(asked: Asked, page: _Page) -> Json:

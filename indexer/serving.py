@@ -6,6 +6,7 @@ from typing import NamedTuple
 from indexer.masking.hiding import hide
 from indexer.masking.numbers import Piece
 from search.packing import pack
+from search.postings import buckets
 from search.tokens import tokenize
 from search.transcript import ALIGNED, ESTIMATED, Named, Transcript
 
@@ -32,6 +33,6 @@ def serve(reading: Transcript, hidden: Collection[Piece] = ()) -> Served:
     reading = hide(reading, hidden)
     (packed, outline), tokens = pack(reading), tokenize(reading)
     is_rough = any(flags & (ESTIMATED | ALIGNED) == ESTIMATED for flags in set(reading.flags))
-    stored = Stored(packed, outline, tokens.postings, tokens.buckets if outline else None)
+    stored = Stored(packed, outline, tokens.postings, buckets(tokens.postings) if outline else None)
     details = reading.details
     return Served(stored, tokens.rows, bool(details.cells), is_rough and reading.transform is not None, details.named)

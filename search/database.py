@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import lru_cache
+from itertools import product, starmap
 from typing import Any
 
 import psycopg
@@ -42,7 +43,7 @@ def rows(sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[A
         return cursor.fetchall() if cursor.rownumber is not None else []
 
 
-def hot_rows(sql: bytes, *parameters: bytes) -> list[list[Any]]:
+def hot_rows(sql: bytes, *parameters: bytes) -> list[tuple[Any, ...]]:
     """Straight through libpq, for the one statement of a search: $1, $2, … are text, and values come as bytes."""
     wrapper = connections["default"]
     wrapper.close_if_health_check_failed()
@@ -51,8 +52,8 @@ def hot_rows(sql: bytes, *parameters: bytes) -> list[list[Any]]:
     with wrapper.wrap_database_errors:
         link = wrapper.connection.pgconn
         result = _checked(link.exec_prepared(_prepared(wrapper.connection, sql), parameters, result_format=1))
-    value, columns = result.get_value, range(result.nfields)
-    return [[value(row, column) for column in columns] for row in range(result.ntuples)]
+    cells = starmap(result.get_value, product(range(result.ntuples), range(result.nfields)))
+    return list(zip(*[cells] * result.nfields, strict=True))
 
 
 def array(plain_values: Iterable[int | str]) -> bytes:

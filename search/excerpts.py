@@ -10,7 +10,7 @@ from search.transcript import BROKEN, COMPOUND, STARTS_ROW, Box, Transcript
 _CONTEXT = 80  # characters on each side
 
 
-class Hit(msgspec.Struct):
+class Hit(msgspec.Struct, gc=False):
     before: str
     match: str
     after: str
@@ -20,9 +20,9 @@ class Hit(msgspec.Struct):
 def locate(transcript: Transcript, match: Match) -> tuple[int, int, int, int]:
     """The line and character at which a match begins, and those at which it ends."""
     first_line, start, end = _locate_part(transcript, match.first_word, match.first_part)
-    last_line = first_line
-    if match[:2] != match[2:4]:
-        last_line, _, end = _locate_part(transcript, match.last_word, match.last_part)
+    if match.first_word == match.last_word and match.first_part == match.last_part:
+        return first_line, start, first_line, end
+    last_line, _, end = _locate_part(transcript, match.last_word, match.last_part)
     return first_line, start, last_line, end
 
 
@@ -30,9 +30,13 @@ def excerpt(transcript: Transcript, match: Match) -> Hit:
     lines, flags = transcript.lines, transcript.flags
     first, start, last, end = locate(transcript, match)
     before, after = lines[first][:start], lines[last][end:]
-    text = lines[first][start:end] if first == last else lines[first][start:]
-    for line in range(first + 1, last + 1):
-        text = _run_on(text, flags[line - 1]) + lines[line][: end if line == last else None]
+    if first == last:
+        text = lines[first][start:end]
+        boxes = [box] if (box := transcript.box(match.first_word, match.last_word)) else []
+    else:
+        text, boxes = lines[first][start:], transcript.boxes(match.first_word, match.last_word)
+        for line in range(first + 1, last + 1):
+            text = _run_on(text, flags[line - 1]) + lines[line][: end if line == last else None]
     while len(before) < _CONTEXT and first and not flags[first] & STARTS_ROW:
         first -= 1
         before = _run_on(lines[first], flags[first]) + before
@@ -43,7 +47,7 @@ def excerpt(transcript: Transcript, match: Match) -> Hit:
         before = before[before.find(" ", -_CONTEXT) + 1 or -_CONTEXT :]
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT].rpartition(" ")[0] or after[:_CONTEXT]
-    return Hit(before, text, after, transcript.boxes(match.first_word, match.last_word))
+    return Hit(before, text, after, boxes)
 
 
 def _run_on(text: str, flags: int) -> str:

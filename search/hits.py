@@ -1,19 +1,23 @@
 """Finds where on a page a search matches, by position in the page's stored tokens."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import permutations
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
-from search.postings import PARTS, Occurrence, Postings
+import msgspec
+
+from search.postings import PARTS, Occurrence, Postings, Sought, occurrences, positions
 from search.query import All, Condition, Forms, HasTable, Near, Node, OneOf, Phrase, share_forms
 from search.searching import Search
 
 _Span = tuple[int, int]
+_Marker = Callable[[Postings], list[_Span] | None]
+"""Gives what to mark; None if the page does not match."""
 
 
-class Match(NamedTuple):
+class Match(msgspec.Struct, frozen=True, order=True, gc=False):
     """From one part of a word to a part of the same or a later word."""
 
     first_word: int
@@ -24,23 +28,31 @@ class Match(NamedTuple):
     """Among the page's matches in reading order, from 1."""
 
 
-class Matches(NamedTuple):
-    total: int
-    first: list[Match]
+class Finder:
+    """A search, made ready to be run on page after page."""
 
+    def __init__(self, search: Search) -> None:
+        root, forms = search.query.root, search.forms
+        self.sought = Sought({token for word, own in forms.items() for token in word.tokens(own)})
+        self._marked = _marker(root, forms)
+        # Sorting is stable, so the last of these counts most.
+        better = (root, search.sure), (search.query.close, search.sure), (root, search.as_typed)
+        self._better = [_marker(node, own) for node, own in better if node and (node is not root or own != forms)]
 
-def find(search: Search, tokens: bytes, limit: int | None = None) -> Matches:
-    """All of a page's matches in reading order; or up to a limit, the best first."""
-    page, root = Postings(tokens), search.query.root
-    spans = _outermost(_spans(root, search.forms, page) or [])
-    chosen = list(enumerate(spans, 1))
-    # Sorting is stable, so the last of these counts most.
-    for node, forms in ((root, search.sure), (search.query.close, search.sure), (root, search.as_typed)):
-        if node and limit and len(spans) > 1 and (node is not root or forms != search.forms):
-            chosen.sort(key=partial(_lies_outside, _outermost(_spans(node, forms, page) or [])))
-    return Matches(
-        len(spans), [Match(*divmod(start, PARTS), *divmod(end, PARTS), n) for n, (start, end) in chosen[:limit]]
-    )
+    def find(self, tokens: bytes, limit: int | None = None) -> tuple[int, list[Match]]:
+        """How many matches a page has; and all of them in reading order, or up to a limit, the best first."""
+        page = self.sought.on(tokens)
+        spans = self._marked(page) or []
+        if len(spans) > 1:
+            spans = _outermost(spans)
+        chosen = list(enumerate(spans, 1))
+        if limit and len(spans) > 1 and len(page) > 1:
+            for marker in self._better:
+                if better := marker(page):
+                    chosen.sort(key=partial(_lies_outside, _outermost(better)))
+        return len(spans), [
+            Match(start // PARTS, start % PARTS, end // PARTS, end % PARTS, n) for n, (start, end) in chosen[:limit]
+        ]
 
 
 def _lies_outside(better: list[_Span], numbered: tuple[int, _Span]) -> bool:
@@ -49,35 +61,45 @@ def _lies_outside(better: list[_Span], numbered: tuple[int, _Span]) -> bool:
     return not at or better[at - 1][1] < start
 
 
-def _spans(node: Node, forms: Forms, page: Postings) -> list[_Span] | None:
-    """What to mark; None if the page does not match."""
+def _marker(node: Node, forms: Forms) -> _Marker:
     match node:
-        case Phrase(words):
-            return _phrase([word.tokens(forms[word]) for word in words], page) or None
-        case Near(words, distance):
-            places = [sorted(page.of(word.tokens(forms[word]))) for word in words]
-            return list(_near(places, distance, are_apart=share_forms(node, forms))) or None
+        case Phrase(words) | Near(words):
+            tokens = [frozenset(word.tokens(forms[word])) for word in words]
+            if isinstance(node, Near):
+                distance, are_apart = node.distance, share_forms(node, forms)
+                return lambda page: (
+                    list(_near([sorted(occurrences(page, own)) for own in tokens], distance, are_apart=are_apart))
+                    or None
+                )
+            return partial(_phrase, tokens) if len(tokens) > 1 else partial(_word, *tokens)
         case All(parts) | OneOf(parts):
-            found = [spans for part in parts if (spans := _spans(part, forms, page)) is not None]
-            is_met = len(found) == len(parts) if isinstance(node, All) else found
-            return [span for spans in found for span in spans] if is_met else None
+            return partial(_enough, [_marker(part, forms) for part in parts], len(parts) if type(node) is All else 1)
         case Condition(part, holds):
-            return [] if holds == (_spans(part, forms, page) is not None) else None
+            inner = _marker(part, forms)
+            return lambda page: [] if holds == (inner(page) is not None) else None
         case HasTable():
-            return []  # The index has seen to that, and it marks nothing.
+            return lambda page: []  # The index has seen to that, and it marks nothing.
     assert_never(node)
 
 
-def _phrase(positions: list[tuple[str, ...]], page: Postings) -> list[_Span]:
-    if len(positions) == 1:
-        return [(start, end) for _, start, end in page.of(positions[0])]
+def _enough(markers: list[_Marker], least: int, page: Postings) -> list[_Span] | None:
+    found = [spans for marker in markers if (spans := marker(page)) is not None]
+    return [span for spans in found for span in spans] if len(found) >= least else None
+
+
+def _word(forms: frozenset[str], page: Postings) -> list[_Span] | None:
+    return [(start, end) for _, start, end in occurrences(page, forms)] or None
+
+
+def _phrase(words: list[frozenset[str]], page: Postings) -> list[_Span] | None:
     # Most phrases have a word such as "og", whose hundred places are not worth unpacking.
-    firsts = set.intersection(*(page.positions(forms, less=number) for number, forms in enumerate(positions)))
+    firsts = positions(page, words[0], 0)
+    for last in range(1, len(words)):
+        firsts &= positions(page, words[last], last)
     if not firsts:
-        return []
-    last = len(positions) - 1
-    ends = {position: end for position, _, end in page.of(positions[-1], at={first + last for first in firsts})}
-    return [(start, ends[position + last]) for position, start, _ in page.of(positions[0], at=firsts)]
+        return None
+    ends = {position: end for position, _, end in occurrences(page, words[last], {first + last for first in firsts})}
+    return [(start, ends[position + last]) for position, start, _ in occurrences(page, words[0], firsts)] or None
 
 
 def _near(places: list[list[Occurrence]], distance: int, *, are_apart: bool) -> Iterator[_Span]:

@@ -5,8 +5,7 @@ outline that says where each lies.
 """
 
 from bisect import bisect_left, bisect_right
-from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
 import msgspec
 
@@ -20,7 +19,7 @@ _PASSAGE = 48  # words
 _CONTEXT = 24  # words that are read on each side of a hit
 
 
-class _Frame(msgspec.Struct, array_like=True):
+class _Frame(msgspec.Struct, array_like=True, gc=False):
     size: tuple[float, float] | None
     units_per_inch: int | None
     canvas: tuple[int, int]
@@ -39,7 +38,7 @@ class _Packed(msgspec.Struct, array_like=True):
     passages: msgspec.Raw
 
 
-class Range(NamedTuple):
+class Range(msgspec.Struct, gc=False):
     """Some passages that follow each other, and where their bytes lie."""
 
     first: int
@@ -57,7 +56,7 @@ class Outline(msgspec.Struct, array_like=True):
     """Where each passage begins, and last where they end."""
 
     def around(self, first_word: int, last_word: int) -> Range:
-        first = max(bisect_right(self.words, first_word - _CONTEXT) - 1, 0)
+        first = bisect_right(self.words, first_word - _CONTEXT, 1) - 1
         end = bisect_right(self.words, last_word + _CONTEXT)
         return Range(first, end, self.offsets[first], self.offsets[end] - self.offsets[first])
 
@@ -119,11 +118,15 @@ def _array_of(count: int) -> bytes:
 
 
 def _joined(frame: _Frame, passages: list[_Passage], details: msgspec.Raw) -> Transcript:
-    passage = passages[0]
-    if len(passages) > 1:
-        lines, flags, starts, words, boxes = zip(*passages, strict=True)
-        every_start = starts[0][:4] + b"".join([own[4:] for own in starts])
-        passage = list(chain(*lines)), b"".join(flags), every_start, b"".join(words), b"".join(boxes)
-    return Transcript(
-        *passage, frame.corner_type, details, frame.size, frame.units_per_inch, frame.canvas, frame.transform
-    )
+    lines, flags, starts, words, boxes = _as_one(passages)
+    kind, size, resolution = frame.corner_type, frame.size, frame.units_per_inch
+    return Transcript(lines, flags, starts, words, boxes, kind, details, size, resolution, frame.canvas, frame.transform)
+
+
+def _as_one(passages: list[_Passage]) -> _Passage:
+    """By halves: a hit has one or two, which this joins fastest, and a whole page is copied only a few times."""
+    if len(passages) == 1:
+        return passages[0]
+    half = len(passages) // 2
+    one, other = passages if len(passages) == 2 else (_as_one(passages[:half]), _as_one(passages[half:]))
+    return one[0] + other[0], one[1] + other[1], one[2] + other[2][4:], one[3] + other[3], one[4] + other[4]

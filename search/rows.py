@@ -1,28 +1,32 @@
 """Reads the rows of the pages that a search found, through the gate, and no more of each than its hits need."""
 
-from collections.abc import Iterable
-from operator import itemgetter
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 import msgspec
 
-from search import database, hits, packing, postings
+from search import database, packing
 from search.excerpts import Hit, excerpt
 from search.gate import GATE_STATE, Reader
-from search.hits import Match
+from search.hits import Finder, Match
 from search.models import SERVES_ITS_SCAN
 from search.packing import Outline, Range
 from search.searching import Search
 from search.transcript import Transcript
 
-_MOST_BUCKETS = 8  # More are read faster as one.
+_MOST_BUCKETS = 128  # More are sent faster as one.
+_MOST_READ_APART = 5  # More are cut faster from a copy of the whole.
+_NUMBER, _whole = attrgetter("number"), int.from_bytes
 
 # Each OFFSET 0 keeps the planner from rearranging what is best done as one look-up after another.
 _PAGES = f"""
     SELECT stamp, found.* FROM ({GATE_STATE} OFFSET 0) AS gate LEFT JOIN LATERAL (
         SELECT CASE WHEN t.outline IS NULL OR $3 = '{{}}'::int[] THEN t.tokens ELSE (
-                   SELECT string_agg(substr(t.tokens, t.buckets[n + 1] + 1, t.buckets[n + 2] - t.buckets[n + 1]), '')
-                   FROM unnest($3) AS n
+                   SELECT string_agg(substr(tokens, t.buckets[n + 1] + 1, t.buckets[n + 2] - t.buckets[n + 1]), '')
+                   FROM (
+                       SELECT CASE WHEN cardinality($3) > {_MOST_READ_APART} THEN substr(t.tokens, 1) ELSE t.tokens END
+                       OFFSET 0
+                   ) AS own (tokens), (SELECT unnest($3)) AS chosen (n)
                ) END,
                coalesce(t.outline, t.packed), CASE WHEN t.outline IS NOT NULL THEN t.xmin END,
                p.id, s.slug, s.title, p.number, p.original_number,
@@ -41,7 +45,7 @@ _PASSAGES = b"""
 """
 
 
-class Shown(NamedTuple):
+class Shown(msgspec.Struct, gc=False):
     """A match, with at least the lines around it."""
 
     transcript: Transcript
@@ -49,7 +53,7 @@ class Shown(NamedTuple):
     hit: Hit
 
 
-class Result(NamedTuple):
+class Result(msgspec.Struct, gc=False):
     page_id: int
     slug: str
     title: str
@@ -62,73 +66,80 @@ class Result(NamedTuple):
     shown: list[Shown]
 
 
-_UNREAD: Any = None
+class _Piece(msgspec.Struct, gc=False):
+    """Some passages of a long page that are yet to be read, and the hits in them."""
 
-
-class _Wanted(NamedTuple):
     result: Result
     version: int
     outline: Outline
     cut: Range
-    matches: list[tuple[int, Match]]
-    """Each with its place among the result's."""
+    matches: list[Match]
 
 
 def read(reader: Reader, search: Search, page_ids: list[int], hit_limit: int) -> tuple[str, list[Result]]:
     """The gate's stamp now, and the results in the order given."""
-    buckets = postings.buckets(form for word, forms in search.forms.items() for form in word.tokens(forms))
+    finder = Finder(search)
+    buckets = finder.sought.buckets()
     parameters = map(database.array, (reader.audiences, page_ids, buckets if len(buckets) <= _MOST_BUCKETS else ()))
     rows = database.hot_rows(_PAGES, *parameters)
     results: list[Result] = []
-    wanted: list[_Wanted] = []
+    pieces: list[_Piece] = []
+    orders: list[tuple[Result, list[Match]]] = []
     for _, tokens, packed, version, page_id, slug, title, number, original, period, is_local, remote in rows:
-        count, matches = hits.find(search, tokens or b"", hit_limit)
+        count, matches = finder.find(tokens or b"", hit_limit)
         if not count:  # The page has changed, and the index has yet to hear of it.
             continue
         result = Result(
-            int.from_bytes(page_id),
+            _whole(page_id),
             slug.decode(),
             title.decode(),
-            int.from_bytes(number),
-            original and int.from_bytes(original),
+            _whole(number),
+            original and _whole(original),
             period.decode(),
             is_local == b"\1",
             remote and msgspec.json.decode(remote),
             count,
-            [_UNREAD] * len(matches),
+            [],
         )
         results.append(result)
-        if version:
-            wanted += _passages(result, int.from_bytes(version), packing.unpack_outline(packed), matches)
-        else:
-            _show(result, packing.unpack(packed), enumerate(matches))
-    if wanted and not _show_passages(wanted):
+        if not version:
+            _show(result, packing.unpack(packed), matches)
+            continue
+        in_reading_order = sorted(matches, key=_NUMBER)
+        pieces += _pieces(result, _whole(version), packing.unpack_outline(packed), in_reading_order)
+        if in_reading_order != matches:
+            orders.append((result, matches))
+    if pieces and not _show_pieces(pieces):
         return read(reader, search, page_ids, hit_limit)
+    for result, matches in orders:
+        by_number = {one.match.number: one for one in result.shown}
+        result.shown = [by_number[match.number] for match in matches]
     return rows[0][0].decode(), results
 
 
-def _passages(result: Result, version: int, outline: Outline, matches: list[Match]) -> list[_Wanted]:
-    """Hits that lie close share one piece."""
-    pieces: list[_Wanted] = []
-    for place, match in sorted(enumerate(matches), key=itemgetter(1)):
-        cut, near = outline.around(match.first_word, match.last_word), []
-        if pieces and cut.first <= pieces[-1].cut.end:
-            near = pieces.pop().matches
-            cut = outline.around(near[0][1].first_word, match.last_word)
-        pieces.append(_Wanted(result, version, outline, cut, [*near, (place, match)]))
+def _pieces(result: Result, version: int, outline: Outline, matches: list[Match]) -> list[_Piece]:
+    """Hits that lie close share one."""
+    pieces: list[_Piece] = []
+    for match in matches:
+        cut = outline.around(match.first_word, match.last_word)
+        if pieces and cut.first <= (last := pieces[-1]).cut.end:
+            last.matches.append(match)
+            last.cut = outline.around(last.matches[0].first_word, match.last_word)
+        else:
+            pieces.append(_Piece(result, version, outline, cut, [match]))
     return pieces
 
 
-def _show_passages(wanted: list[_Wanted]) -> bool:
+def _show_pieces(pieces: list[_Piece]) -> bool:
     """False if a page has changed since its tokens were read."""
-    columns = zip(*((one.result.page_id, one.version, one.cut.offset, one.cut.length) for one in wanted), strict=True)
-    for one, (packed,) in zip(wanted, database.hot_rows(_PASSAGES, *map(database.array, columns)), strict=True):
+    columns = zip(*[(one.result.page_id, one.version, one.cut.offset, one.cut.length) for one in pieces], strict=True)
+    for one, (packed,) in zip(pieces, database.hot_rows(_PASSAGES, *map(database.array, columns)), strict=True):
         if packed is None:
             return False
         _show(one.result, one.outline.unpack(one.cut, packed), one.matches)
     return True
 
 
-def _show(result: Result, transcript: Transcript, matches: Iterable[tuple[int, Match]]) -> None:
-    for place, match in matches:
-        result.shown[place] = Shown(transcript, match, excerpt(transcript, match))
+def _show(result: Result, transcript: Transcript, matches: list[Match]) -> None:
+    for match in matches:
+        result.shown.append(Shown(transcript, match, excerpt(transcript, match)))

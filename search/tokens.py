@@ -35,7 +35,6 @@ _ENTRY = struct.Struct("<Q").pack
 class Tokens(NamedTuple):
     rows: list[str]
     postings: bytes
-    buckets: list[int]
 
 
 _Form = tuple[str, int]
@@ -77,7 +76,7 @@ def tokenize(transcript: Transcript) -> Tokens:
     if row_starts:
         positions += np.searchsorted(row_starts, places >> WORD_SHIFT, "right").astype(np.uint64) * ROW_GAP
     keys = entries >> POSITION_BITS << POSITION_BITS
-    return Tokens(rows, *postings.pack((keys | positions)[keys > 0], places[keys > 0]))
+    return Tokens(rows, postings.pack((keys | positions)[keys > 0], places[keys > 0]))
 
 
 def _positions(word: str) -> list[_Position]:

@@ -4,6 +4,7 @@ It is held in columns, not as an object a word, so that a newspaper page packs a
 Words are numbered through the page from 0, in reading order.
 """
 
+import struct
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
@@ -18,9 +19,11 @@ Box = tuple[int, int, int, int]
 """x, y, width and height on the canvas."""
 Transform = tuple[float, float, float, float, float, float]
 """From the file's coordinates to the canvas: x' = ax + by + c, y' = dx + ey + f."""
+IDENTITY: Transform = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 
 CornerType = Literal["H", "I"]
 """16 or 32 bits, as `struct` names them."""
+_CORNERS = {kind: struct.Struct(f"<4{kind}") for kind in "HI"}
 
 MASK = "█"
 """What stands for a hidden character."""
@@ -182,17 +185,24 @@ class Transcript(msgspec.Struct, dict=True):
     def _around(self, packed: bytes, first: int, last: int) -> Box | None:
         if self.transform is None:
             return None
-        corners = memoryview(packed).cast(self.corner_type)[4 * first : 4 * last + 4]
+        corners = _CORNERS[self.corner_type]
         if first == last:
-            left, top, right, bottom = corners
+            left, top, right, bottom = corners.unpack_from(packed, first * corners.size)
         else:
-            left, top = min(corners[::4]), min(corners[1::4])
-            right, bottom = max(corners[2::4]), max(corners[3::4])
+            lefts, tops, rights, bottoms = zip(
+                *corners.iter_unpack(packed[first * corners.size : (last + 1) * corners.size]), strict=True
+            )
+            left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
         if not right and not bottom:  # The file gave no position.
             return None
-        a, b, c, d, e, f = self.transform
-        x, width = _clamped(a * left + b * top + c, a * right + b * bottom + c, self.canvas[0])
-        y, height = _clamped(d * left + e * top + f, d * right + e * bottom + f, self.canvas[1])
+        if self.transform != IDENTITY:
+            a, b, c, d, e, f = self.transform
+            left, top = round(a * left + b * top + c), round(d * left + e * top + f)
+            right, bottom = round(a * right + b * bottom + c), round(d * right + e * bottom + f)
+        across, down = self.canvas
+        if 0 <= left < right <= across and 0 <= top < bottom <= down:
+            return left, top, right - left, bottom - top
+        (x, width), (y, height) = _clamped(left, right, across), _clamped(top, bottom, down)
         return x, y, width, height
 
 
@@ -203,9 +213,6 @@ def pack_corners(corners: ArrayLike, word_count: int) -> tuple[bytes, bytes, Cor
     return narrow[:word_count].tobytes(), narrow[word_count:].tobytes(), kind
 
 
-def _clamped(one: float, other: float, limit: int) -> tuple[int, int]:
-    start, end = (round(one), round(other)) if one < other else (round(other), round(one))
-    if 0 <= start < end <= limit:
-        return start, end - start
-    start = min(max(start, 0), limit - 1)
-    return start, max(min(end, limit) - start, 1)
+def _clamped(one: int, other: int, limit: int) -> tuple[int, int]:
+    start = min(max(min(one, other), 0), limit - 1)
+    return start, max(min(max(one, other), limit) - start, 1)

@@ -113,8 +113,8 @@ def as_typed(text):
 def hits_in(xml, text, *, canvas=None, limit=None):
     """The exact hits on one page, with no service involved."""
     transcript, _ = place(files.reading(xml), canvas)
-    matches = hits.find(as_typed(text), serve(transcript).stored.tokens, limit)
-    return [excerpt(transcript, match) for match in matches.first]
+    _, matches = hits.Finder(as_typed(text)).find(serve(transcript).stored.tokens, limit)
+    return [excerpt(transcript, match) for match in matches]
 
 
 def free_port():

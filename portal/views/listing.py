@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.urls import reverse
+from msgspec.structs import astuple, replace
 
 from iiif.scans import Scan
 from portal.views.strips import strips
@@ -25,7 +26,7 @@ def shown(result: Result, marking: str) -> dict[str, Any]:
                 "url": url + f"&hit={match.number}" * (match.number > 1),
                 "strips": strips(scan, transcript, match) if scan else [],
             }
-            for transcript, match, hit in map(_as_one, runs)
+            for transcript, match, hit in map(astuple, map(_as_one, runs))
         ],
         "more": result.hit_count - len(numbers),
         "more_url": f"{url}&hit={min({*range(1, len(numbers) + 2)} - numbers)}",
@@ -49,5 +50,5 @@ def _as_one(run: list[Shown]) -> Shown:
     first, last = run[0], run[-1].match
     if len(run) == 1:
         return first
-    match = first.match._replace(last_word=last.last_word, last_part=last.last_part)
+    match = replace(first.match, last_word=last.last_word, last_part=last.last_part)
     return Shown(first.transcript, match, excerpt(first.transcript, match))

@@ -100,7 +100,7 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
-    count, matches = hits.find(asked.search, bytes(page.text.tokens))
+    count, matches = hits.Finder(asked.search).find(bytes(page.text.tokens))
     wanted = asked.get("hit")
     current = count if wanted == "last" else min(max(int(wanted[:9]) if wanted.isdecimal() else 1, 1), count)
     earlier = later = None

@@ -59,7 +59,7 @@ def test_it_loads_and_no_shown_word_is_missing_from_the_search(archive, shared, 
     for text in texts[:: len(texts) // 120 + 1]:
         assert text.transcript.transform
         words, tokens = list(shown_words(text.transcript)), bytes(text.tokens)
-        marked = {part: hits.find(as_typed(part), tokens).first for part in {part for *_, part in words}}
+        marked = {part: hits.Finder(as_typed(part)).find(tokens)[1] for part in {part for *_, part in words}}
         assert [
             part for first, last, part in words if not any(first <= match.first_word <= last for match in marked[part])
         ] == []

@@ -45,7 +45,8 @@ def test_every_page_returned_has_a_hit_and_none_with_a_hit_is_missed(archive, tm
     for _ in range(700):
         typed = random_query(chance)
         search = searching.of(parsing.parse(typed), PUBLIC, searching.Choices(is_exact=chance.random() < 0.5))
-        by_row = {page_id for page_id, own in tokens.items() if hits.find(search, own).total}
+        finder = hits.Finder(search)
+        by_row = {page_id for page_id, own in tokens.items() if finder.find(own)[0]}
         assert set(find_pages(search, Filters(), PUBLIC.gate(), Window(1000)).page_ids) == by_row, typed
         answered += bool(by_row)
     assert answered > 400

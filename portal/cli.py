@@ -12,6 +12,7 @@ from portal.services.home import SetupError
 
 _WITHOUT_SERVICES = ("check", "collectstatic", "diffsettings", "findstatic")
 _NEEDING_THE_INDEX = ("ingest", "reindex", "remove", "restore")
+_LONG_JOBS = ("ingest", "reindex", "backup")
 _LEAVING_THE_INDEX = ("status", "backup", "makemigrations", "serve", "worker")  # The last two see to it themselves.
 
 
@@ -34,7 +35,7 @@ def _run(argv: list[str]) -> None:
 
     from indexer.work import outages
     from portal.management import waiting
-    from portal.services import room, shared
+    from portal.services import priority, room, shared
 
     name = argv[1] if len(argv) > 1 else "help"
     if name not in get_commands() or name in _WITHOUT_SERVICES:
@@ -56,6 +57,8 @@ def _run(argv: list[str]) -> None:
                 prepare(needs_index=name in _NEEDING_THE_INDEX)
             if name not in (*_NEEDING_THE_INDEX, *_LEAVING_THE_INDEX):
                 waiting.try_to_prepare_index()
+            if name in _LONG_JOBS:  # Not before, as the services would inherit it.
+                priority.step_back()
             ManagementUtility(argv).execute()
     except Exception as error:
         if isinstance(error, SetupError) or not (cause := room.cause(error)):

@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 
@@ -13,3 +14,6 @@ from portal.shortcut import with_shortcuts  # noqa: E402
 
 application = with_entrance(with_shortcuts(_django), refusing=_django)
 vigil.start()
+# A search makes thousands of objects and no cycles, and what is loaded by now stays.
+gc.freeze()
+gc.set_threshold(20_000)

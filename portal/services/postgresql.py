@@ -5,6 +5,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from portal import environment
@@ -16,7 +17,7 @@ from portal.services.service import Service
 _SETTINGS = {
     "listen_addresses": "",
     "unix_socket_directories": str(SOCKETS),
-    "shared_buffers": "512MB",
+    "shared_buffers": f"{max(psutil.virtual_memory().total >> 23, 512)}MB",  # An eighth; taken only as it is used.
     "max_wal_size": "4GB",
     "jit": "off",
     "log_checkpoints": "off",

@@ -32,7 +32,7 @@ class Supervisor:
         self.address = f"http://{f'[{near}]' if ':' in near else near}:{port or 8000}"
         python, self._commands = [sys.executable, "-m"], dict[Process, list[str]]()
         if has_worker:
-            celery = ["nice", *python, "celery", "--quiet", "--app=portal.celery"]
+            celery = [*python, "celery", "--quiet", "--app=portal.celery"]
             alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
             self._commands[WORKER] = [*celery, "worker", f"--concurrency={CORES}", *alone]
             # Not inside the worker, which would never notice its death, and never be woken again.

@@ -92,9 +92,8 @@ def _add(source: Source) -> None:
     text, pages, texts, mentions, writes = corpus.running_text(chance), [], [], [], []
     for number, layout in enumerate(chance.choices(_layouts(), k=PAGES_A_SOURCE), 1):
         own, served = random_id(), serve(_page(layout, list(islice(text, layout.word_count)), chance))
-        pages.append(
-            (own, source.id, source.rule_id, own, own, 1, number, *layout.canvas, number, 1, str(number), "", "")
-        )
+        scan = number, 1, str(number), f"{number}.jpg", ""  # Result pages lay out its strips; no image is fetched.
+        pages.append((own, source.id, source.rule_id, own, own, 1, number, *layout.canvas, *scan))
         texts.append((own, *served.stored))
         mentions += [
             (own, one.name, one.pin and one.pin.place_id, one.type, one.text, one.key, 1) for one in served.named

@@ -18,8 +18,11 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 import urllib3
 
+from benchmarks import serving
 from benchmarks.ports import free_port
 from benchmarks.shared import ROOT
+
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
 class Refused(RuntimeError):
@@ -79,16 +82,19 @@ class Portal:
     url: str
     environment: dict[str, str]
 
+    def processes(self, name: str) -> list[psutil.Process]:
+        first = psutil.Process(int(Path(self.environment["KILDESOK_HOME"], f"run/{name}.pid").read_text().split()[0]))
+        return [first, *first.children(recursive=True)]
+
     def pause_worker(self) -> None:
         """It would otherwise analyse names beside what is being timed."""
-        worker = psutil.Process(int(Path(self.environment["KILDESOK_HOME"], "run/worker.pid").read_text().split()[0]))
-        for process in (worker, *worker.children(recursive=True)):
+        for process in self.processes("worker"):
             process.suspend()
 
     def ingest(self, folder: Path, *flags: str) -> tuple[float, float]:
         """Seconds until searchable, and the most megabytes that the command and its processes held."""
         started, most = time.perf_counter(), 0
-        command = [sys.executable, str(ROOT / "manage.py"), "ingest", str(folder), *flags]
+        command = [*MANAGE, "ingest", str(folder), *flags]
         ingest = psutil.Popen(command, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         with ThreadPoolExecutor(1) as waiter:
             ended = waiter.submit(lambda: (ingest.wait(), time.perf_counter()))
@@ -122,16 +128,10 @@ def _count_solrs(answer: Any) -> tuple[int, int]:
 def portal(home: str | None = None) -> Iterator[Portal]:
     port = free_port()
     with tempfile.TemporaryDirectory() as temporary:
-        environment = {**os.environ, "KILDESOK_HOME": home or temporary}
-        command = [sys.executable, str(ROOT / "manage.py"), "serve", "--port", str(port)]
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                if not any("is running" in line for line in server.stdout or ()):
-                    raise RuntimeError("serve did not start")
-                yield Portal(f"http://127.0.0.1:{port}", environment)
-            finally:
-                server.terminate()
-                server.communicate()
+        kept = {name: os.environ[name] for name in ("KILDESOK_OPENSEARCH_HEAP",) if name in os.environ}
+        environment = serving.apart(Path(temporary), KILDESOK_HOME=home or temporary, **kept)
+        with serving.served([*MANAGE, "serve", "--port", str(port)], environment):
+            yield Portal(f"http://127.0.0.1:{port}", environment)
 
 
 @dataclass

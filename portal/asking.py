@@ -1,7 +1,7 @@
 """The parameters of a search, as the result page and the API both take them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -146,9 +146,16 @@ class Asked:
         window = Window(size, (self.page - 1) * size, order, int(after, 16) if after else None, self.is_grouped)
         return results.find(self.reader, self.search, self.filters, window, hit_limit)
 
-    def overview(self) -> Overview:
+    def begin_overview(self) -> Callable[[], Overview]:
+        """Returns what finishes it."""
         within = self.search, self.filters, self.reader.gate()
-        return Overview(facets.count(*within, self.reader), offers.found(*within))
+        finish_counting = facets.begin(*within, self.reader)
+
+        def finish() -> Overview:
+            (spellings, is_partial), counted = offers.found(*within), finish_counting()
+            return Overview(counted._replace(is_partial=counted.is_partial or is_partial), spellings)
+
+        return finish
 
     def pages_by_source(self, found: Results) -> dict[str, int]:
         slugs = [result.slug for result in found.results] if self.is_grouped else []

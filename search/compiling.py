@@ -20,7 +20,9 @@ def ranked(search: Search) -> Clause:
         boosted.append((clause(query.close, sure), _CLOSE))
     if as_typed != forms:
         boosted.append((clause(query.root, as_typed), _EXACT))
-    if sure != forms and sure != as_typed:
+    # Of one word, the forms that are scored come before the others as it is.
+    is_settled = query.root == Phrase((*forms,)[:1]) and all(sure[one] == forms[one][:_MOST_SCORED] for one in forms)
+    if sure != forms and sure != as_typed and not is_settled:
         boosted.append((clause(query.root, sure), _SURE))
     parts: Clause = {"must": clause(query.root, forms)}
     if boosted:

@@ -17,6 +17,7 @@ _TIMEOUT_SECONDS = 60
 _SEARCH_SECONDS = 10
 _NOT_LET_IN = "the name or password in OPENSEARCH_URL is refused"
 _AWAY = (502, 503, 504)  # From a node that is starting or cut off, or from a proxy in front of a dead one.
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 class _Serializer(opensearchpy.JSONSerializer):
@@ -138,10 +139,11 @@ def line(value: object) -> bytes:
     return msgspec.json.encode(value) + b"\n"
 
 
-def post(path: str, body: object) -> Any:
-    """One search, past the client's layers; they are for calls where 50 µs do not count."""
-    connection = _connection()
-    if not connection.only:  # A node that searches its own copies does not wait for another that hangs.
-        path += "&preference=_local" if "?" in path else "?preference=_local"
-    _, _, answer = connection.perform_request("POST", path, body=msgspec.json.encode(body), timeout=_SEARCH_SECONDS)
+def is_one_node() -> bool:
+    return _connection().only is not None
+
+
+def post(path: str, *lines: object) -> Any:
+    """A search, past the client's layers; they are for calls where 50 µs do not count."""
+    _, _, answer = _connection().perform_request("POST", path, body=_encode_lines(lines), timeout=_SEARCH_SECONDS)
     return msgspec.json.decode(answer)

@@ -1,11 +1,14 @@
 """What the pages that match have in common: their decades, archives, kinds, places, languages and names."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
 
-from search import names, naming, queueing, retrieval
+from search import database, index, names, naming, queueing, retrieval
 from search.gate import Gate, Reader
 from search.index import DESCRIBED
-from search.models import Collection, Source, language_name, public_id
+from search.models import Source, language_name, public_id
 from search.retrieval import Filters
 from search.searching import Search
 
@@ -13,6 +16,7 @@ OF_NAMES = {f"{type}s": naming.TYPES[type] for type in naming.LINKED}
 _MOST_VALUES = 12
 _MOST_COLLECTIONS = 500
 _MOST_FROM_A_SHARD = 1000  # By default a shard gives so few that the counts of several come out too low.
+_waiters = ThreadPoolExecutor(8)
 
 
 class Value(NamedTuple):
@@ -29,7 +33,20 @@ class Facets(NamedTuple):
     is_partial: bool
 
 
+def begin(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Callable[[], Facets]:
+    """OpenSearch counts while the caller does something else; but a heavy search takes its turn afterwards."""
+    if search.is_heavy:
+        return partial(count, search, filters, gate, reader)
+    index.alias()  # So that those threads never need the database.
+    answer = _waiters.submit(_ask, search, filters, gate)
+    return lambda: _read(answer.result(), filters, reader)
+
+
 def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facets:
+    return _read(_ask(search, filters, gate), filters, reader)
+
+
+def _ask(search: Search, filters: Filters, gate: Gate) -> Any:
     inner = {
         name: {"terms": {"field": name, "size": _MOST_VALUES, "shard_size": _MOST_FROM_A_SHARD}}
         for name in (*DESCRIBED, *OF_NAMES)
@@ -41,7 +58,10 @@ def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facet
         "chosen": {"filter": {"bool": {"filter": retrieval.period(filters)}}, "aggs": inner},
     }
     with queueing.turn(is_heavy=search.is_heavy):
-        answer = retrieval.aggregate(search, filters, gate, aggregations, in_period=False)
+        return retrieval.aggregate(search, filters, gate, aggregations, in_period=False)
+
+
+def _read(answer: Any, filters: Filters, reader: Reader) -> Facets:
     chosen = answer["aggregations"]["chosen"]
     counts = {
         name: {one["key"]: one["doc_count"] for one in chosen[name]["buckets"]}
@@ -61,8 +81,12 @@ def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facet
 def _archives(counts: dict[str, int], filters: Filters) -> list[Value]:
     """The archives; or inside one, its series."""
     chosen = filters.terms.get("collections")
-    inside = Collection.objects.filter(id__in=counts, parent=None if chosen is None else int(chosen))
-    values = [Value(one.slug, one.name, counts[str(one.id)]) for one in inside]
+    inside = database.rows(
+        """SELECT slug, name, id::text FROM search_collection
+           WHERE id = ANY(%s::bigint[]) AND parent_id IS NOT DISTINCT FROM %s""",
+        [database.array(counts).decode(), None if chosen is None else int(chosen)],
+    )
+    values = [Value(slug, name, counts[own]) for slug, name, own in inside]
     return sorted(values, key=lambda one: (-one.pages, one.label))[:_MOST_VALUES]
 
 

@@ -71,7 +71,7 @@ def _marker(node: Node, forms: Forms) -> _Marker:
                     list(_near([sorted(occurrences(page, own)) for own in tokens], distance, are_apart=are_apart))
                     or None
                 )
-            return partial(_phrase, tokens) if len(tokens) > 1 else partial(_word, *tokens)
+            return partial(_phrase, tokens) if len(tokens) > 1 else partial(_word, tokens[0])
         case All(parts) | OneOf(parts):
             return partial(_enough, [_marker(part, forms) for part in parts], len(parts) if type(node) is All else 1)
         case Condition(part, holds):

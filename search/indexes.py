@@ -22,6 +22,9 @@ DEFINITION: dict[str, Any] = {
     "settings": {
         "refresh_interval": "30s",  # Whoever finishes writing refreshes at once.
         "soft_deletes.retention_lease.period": "0s",
+        # Each of a word's hundred forms is looked up in every segment.
+        "merge.policy.segments_per_tier": 4,
+        "merge.policy.floor_segment": "64mb",
         "merge.policy.expunge_deletes_allowed": 0,
         "similarity": {"default": {"type": "scripted", "script": {"source": _SCORE}}},
         "analysis": {

@@ -3,14 +3,26 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+import msgspec
 from django.db.models import QuerySet, Sum
 
 from search import database
-from search.gate import Reader
+from search.gate import PASSED_RULES, Reader
 from search.models import Entry, Mention, Place
 
-_SAMPLED = 15
+_SAMPLED = 9
 _MOST_COUNTED = 50_000
+_COMMONEST = f"""
+    SELECT coalesce(json_agg(json_build_array(wanted, type, text, place_id, entry_id)), '[]')
+    FROM unnest($2::bigint[]) AS wanted, LATERAL (
+        SELECT min(type), mode() WITHIN GROUP (ORDER BY text), mode() WITHIN GROUP (ORDER BY place_id), min(entry_id)
+        FROM (
+            SELECT m.* FROM search_mention m
+            WHERE name = wanted AND (SELECT rule_id FROM search_page WHERE id = m.page_id) = ANY(array({PASSED_RULES}))
+            ORDER BY page_id LIMIT {_SAMPLED}
+        ) AS sample HAVING count(*) > 0
+    ) AS found (type, text, place_id, entry_id)
+""".encode()
 
 
 class Name(NamedTuple):
@@ -29,19 +41,8 @@ def describe(reader: Reader, ids: Collection[int]) -> dict[int, Name]:
     """Each is called what its register or the gazetteer calls it, or else as it is most often spelled."""
     if not ids:
         return {}
-    rules = reader.rules()
-    rows = database.rows(
-        f"""SELECT wanted, found.* FROM unnest(%s::bigint[]) AS wanted, LATERAL (
-                SELECT min(type), mode() WITHIN GROUP (ORDER BY text), mode() WITHIN GROUP (ORDER BY place_id),
-                       min(entry_id)
-                FROM (
-                    SELECT m.* FROM search_mention m WHERE name = wanted
-                        AND (SELECT rule_id FROM search_page WHERE id = m.page_id) = ANY(array({rules.sql}))
-                    ORDER BY page_id LIMIT {_SAMPLED}
-                ) AS sample HAVING count(*) > 0
-            ) AS found""",
-        [list(ids), *rules.params],
-    )
+    [[found]] = database.hot_rows(_COMMONEST, database.array(reader.audiences), database.array(ids))
+    rows = msgspec.json.decode(found)
     places = Place.objects.in_bulk([row[3] for row in rows if row[3]])
     entries = Entry.objects.in_bulk([row[4] for row in rows if row[4]])
     names = {}

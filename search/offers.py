@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from search import compiling, folding, parsing, queueing, retrieval
+from search import folding, parsing, tallying
 from search.gate import Gate, Reader
 from search.query import All, Phrase, Query, Word, words_of
 from search.retrieval import Filters
-from search.searching import Search
+from search.searching import Search, common_among
 from search.spellings import choosing, expansion, patronymics, vocabulary
 
 _LAST_WORD = re.compile(r"(?<![^\W_])(?!(?:OR|NOT|AND)$)[^\W_]{2,}$")
 _MOST_DOUBTFUL = 25
-_MOST_COUNTED, _MOST_COUNTED_IN_PLACE = 400, 80
 _MOST_NEAR, _MOST_SUGGESTED = 6, 8
 
 
@@ -33,24 +32,25 @@ class Spelling(NamedTuple):
         return self.form.replace(patronymics.JOINER, " ")
 
 
-def found(search: Search, filters: Filters, gate: Gate) -> list[Spelling]:
-    """For each word its spellings, with the pages that each would give by itself."""
+def found(search: Search, filters: Filters, gate: Gate) -> tuple[list[Spelling], bool]:
+    """For each word its spellings, with the pages that each would give by itself; and whether some went uncounted."""
     offered = {}
     for word in _typed(search):
         used = search.forms[word]
         offered[word] = tuple(dict.fromkeys([*used, *search.likelihoods[word]]))[: len(used) + _MOST_DOUBTFUL]
     spellings: dict[tuple[str, str], Spelling] = {}
-    for (word, form), pages in _counts(search, offered, filters, gate).items():
+    tally = tallying.count(search, offered, filters, gate)
+    for (word, form), pages in tally.pages.items():
         is_likely = search.likelihoods[word][form] >= choosing.LIKELY
         spellings.setdefault((word.form, form), Spelling(word.form, form, pages, form in search.forms[word], is_likely))
-    return list(spellings.values())
+    return list(spellings.values()), tally.is_partial
 
 
 def near(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
     """For a search with no hits: what any one of its words could be changed to, to give some."""
     words = [word for word in _typed(search) if word.form.isalpha()]
     offered = {word: expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL] for word in words}
-    return _likest(_counts(search, offered, filters, reader.gate()))[:_MOST_NEAR]
+    return _likest(tallying.count(search, offered, filters, reader.gate()))[:_MOST_NEAR]
 
 
 def apart(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
@@ -66,7 +66,7 @@ def apart(search: Search, filters: Filters, reader: Reader) -> list[Spelling]:
         own, word = search.sure[typed], typed._replace(kind="")
         offered = {word: tuple(dict.fromkeys(own + expansion.neighbours(word.form, reader)[:_MOST_DOUBTFUL]))}
         alone = Search(Query(All(tuple(Phrase((one,)) for one in (word, *chosen)))), {word: (), **chosen})
-        likest = _likest(_counts(alone, offered, filters, gate))
+        likest = _likest(tallying.count(alone, offered, filters, gate))
         spellings += ([one for one in likest if one.form in own] or likest)[:1]
     return spellings
 
@@ -75,8 +75,8 @@ def _typed(search: Search) -> list[Word]:
     return [word for word in words_of(search.query.root, only_marked=True) if not word.is_literal]
 
 
-def _likest(counts: dict[tuple[Word, str], int]) -> list[Spelling]:
-    spellings = [Spelling(word.form, form, pages, False, False) for (word, form), pages in counts.items()]
+def _likest(tally: tallying.Tally) -> list[Spelling]:
+    spellings = [Spelling(word.form, form, pages, False, False) for (word, form), pages in tally.pages.items()]
     return sorted(spellings, key=lambda one: OSA.distance(one.word, one.form))
 
 
@@ -89,43 +89,8 @@ def completions(text: str, filters: Filters, reader: Reader) -> list[tuple[str, 
     if word.is_literal:
         return []
     # Few of the archive's commonest are in any one source, or are names.
-    most = _MOST_COUNTED if filters.terms or word.kind else 5 * _MOST_SUGGESTED
+    most = tallying.MOST_FORMS if filters.terms or word.kind else 5 * _MOST_SUGGESTED
     forms = tuple(vocabulary.beginning_with(start, reader, most))
-    counts = _counts(Search(Query(Phrase((word,))), {word: ()}), {word: forms}, filters, reader.gate())
+    search = Search(Query(Phrase((word,))), {word: ()}, pages=common_among([forms]))
+    counts = tallying.count(search, {word: forms}, filters, reader.gate()).pages
     return [(text + form[len(start) :], pages) for (_, form), pages in counts.items()][:_MOST_SUGGESTED]
-
-
-def _counts(
-    search: Search, offered: dict[Word, tuple[str, ...]], filters: Filters, gate: Gate
-) -> dict[tuple[Word, str], int]:
-    """Word by word, the commonest first. Forms on no page are left out."""
-    share = max(_MOST_COUNTED // max(len(offered), 1), 1)
-    pairs = [(word, form) for word, forms in offered.items() for form in forms[:share]]
-    wide = search.with_forms(
-        {word: tuple(dict.fromkeys(own + offered.get(word, ()))) for word, own in search.forms.items()}
-    )
-
-    def count(clauses: dict[tuple[Word, str], compiling.Clause]) -> dict[tuple[Word, str], int]:
-        if not clauses:
-            return {}
-        answer = retrieval.aggregate(wide, filters, gate, {"forms": {"filters": {"filters": list(clauses.values())}}})
-        counted = zip(clauses, answer["aggregations"]["forms"]["buckets"], strict=True)
-        return {
-            pair: one["doc_count"]
-            for pair, one in sorted(counted, key=lambda one: -one[1]["doc_count"])
-            if one["doc_count"]
-        }
-
-    def anywhere(word: Word, form: str) -> compiling.Clause:
-        return {"term": {"text": word.tokens((form,))[0]}}
-
-    def in_place(word: Word, form: str) -> compiling.Clause:
-        whole = compiling.clause(search.query.root, {**search.forms, word: (form,)})
-        return {"bool": {"filter": [anywhere(word, form), whole]}}
-
-    with queueing.turn(is_heavy=wide.is_heavy):
-        counts = count({pair: anywhere(*pair) for pair in pairs})
-        if len(search.forms) > 1:  # The form may stand elsewhere on a page that matches.
-            counts = count({pair: in_place(*pair) for pair in list(counts)[:_MOST_COUNTED_IN_PLACE]})
-    order = list(offered)
-    return dict(sorted(counts.items(), key=lambda one: order.index(one[0][0])))

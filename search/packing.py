@@ -120,7 +120,9 @@ def _array_of(count: int) -> bytes:
 def _joined(frame: _Frame, passages: list[_Passage], details: msgspec.Raw) -> Transcript:
     lines, flags, starts, words, boxes = _as_one(passages)
     kind, size, resolution = frame.corner_type, frame.size, frame.units_per_inch
-    return Transcript(lines, flags, starts, words, boxes, kind, details, size, resolution, frame.canvas, frame.transform)
+    return Transcript(
+        lines, flags, starts, words, boxes, kind, details, size, resolution, frame.canvas, frame.transform
+    )
 
 
 def _as_one(passages: list[_Passage]) -> _Passage:

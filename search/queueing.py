@@ -1,36 +1,62 @@
 """Heavy searches take turns, so that they leave a web process's other threads, and the services, to ordinary ones."""
 
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from threading import BoundedSemaphore, Lock
 
+from django.utils.translation import gettext as _
+
 from search.query import QueryError
 
 _LONGEST_WAIT = 5  # seconds
+# While there are ordinary searches, heavy ones get this share of the time, once they have had their free seconds.
+_SHARE, _FREE_SECONDS = 0.2, 1.5
 _waiting, _running = BoundedSemaphore(5), Lock()
+_last_ordinary = _paid_until = 0.0
 
 
 class Busy(QueryError):
     status = 429
 
     def __init__(self) -> None:
-        super().__init__("Many demanding searches are running just now. Try again, or make this one narrower.")
+        super().__init__(_("Many demanding searches are running just now. Try again, or make this one narrower."))
 
 
 def turn(*, is_heavy: bool = True) -> AbstractContextManager[None]:
-    return _turn() if is_heavy else nullcontext()
+    if is_heavy:
+        return _turn()
+    global _last_ordinary
+    _last_ordinary = time.monotonic()
+    return nullcontext()
 
 
 @contextmanager
 def _turn() -> Iterator[None]:
+    deadline = time.monotonic() + _LONGEST_WAIT
     if not _waiting.acquire(blocking=False):
         raise Busy
     try:
         if not _running.acquire(timeout=_LONGEST_WAIT):
             raise Busy
         try:
-            yield
+            with _share(deadline):
+                yield
         finally:
             _running.release()
     finally:
         _waiting.release()
+
+
+@contextmanager
+def _share(deadline: float) -> Iterator[None]:
+    global _paid_until
+    if (due := _paid_until - _FREE_SECONDS / _SHARE) > deadline:
+        raise Busy
+    time.sleep(max(due - time.monotonic(), 0))
+    started = time.monotonic()
+    try:
+        yield
+    finally:
+        if _last_ordinary > started - 1:
+            _paid_until = max(_paid_until, started) + (time.monotonic() - started) / _SHARE

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
+from opensearchpy import TransportError
 
 from search import compiling, engine, index
 from search.compiling import Clause
 from search.gate import Gate
 from search.geography import Area
-from search.query import QueryError
+from search.query import Forms, Node, QueryError
 from search.searching import Search
 
 DEEPEST_RESULT = 10_000
-_TIME_LIMIT = "5s"
-_CANCEL_AFTER = "?cancel_after_time_interval=8s"
+_IN_EVERY_BODY = {"stored_fields": "_none_", "timeout": "5s"}
 _MOST_FORMS_UNWATCHED = 50
 _UNDATED: Clause = {"bool": {"must_not": {"exists": {"field": "year_from"}}}}
 # Each ends with the page's id, which breaks ties and is also how the answer names its pages.
@@ -82,17 +82,43 @@ def find_pages(search: Search, filters: Filters, gate: Gate, window: Window) -> 
 
 
 def aggregate(search: Search, filters: Filters, gate: Gate, aggregations: Clause, *, in_period: bool = True) -> Any:
-    """Counts among the pages that match."""
+    return ask(search, counting(search.query.root, search.forms, filters, gate, aggregations, in_period=in_period))
+
+
+def counting(
+    node: Node, forms: Forms, filters: Filters, gate: Gate, aggregations: Clause, *, in_period: bool = True
+) -> Clause:
+    """Counts among the pages that match; or with no aggregations, those pages."""
     within = limits(filters, gate)
-    within["filter"] += [compiling.clause(search.query.root, search.forms), *(period(filters) if in_period else ())]
-    return ask(search, {"query": {"bool": within}, "size": 0, "track_total_hits": False, "aggs": aggregations})
+    within["filter"] += [compiling.clause(node, forms), *(period(filters) if in_period else ())]
+    return {"query": {"bool": within}, "size": 0, "track_total_hits": not aggregations, "aggs": aggregations}
 
 
 def ask(search: Search, body: Clause) -> Any:
+    options = "&".join([f"{name}={value}" for name, value in _options(search).items()])
+    return engine.post(f"/{index.alias()}/_search?{options}", body | _IN_EVERY_BODY)
+
+
+def ask_each(search: Search, bodies: list[Clause]) -> list[Any]:
+    """OpenSearch runs them side by side."""
+    if len(bodies) < 2:
+        return [ask(search, body) for body in bodies]
+    head = _options(search)
+    lines = (line for body in bodies for line in (head, body | _IN_EVERY_BODY))
+    answers: list[Any] = engine.post(f"/{index.alias()}/_msearch", *lines)["responses"]
+    for answer in answers:
+        if "error" in answer:
+            raise TransportError(answer["status"], answer["error"]["type"], answer)
+    return answers
+
+
+def _options(search: Search) -> dict[str, str]:
+    # A node that searches its own copies does not wait for another that hangs.
+    options = {} if engine.is_one_node() else {"preference": "_local"}
     # The timeout is not heeded while a query is being built, which only a long one spends time on.
-    is_long = sum(map(len, search.forms.values())) > _MOST_FORMS_UNWATCHED
-    body |= {"stored_fields": "_none_", "timeout": _TIME_LIMIT}
-    return engine.post(f"/{index.alias()}/_search{_CANCEL_AFTER * is_long}", body)
+    if sum(map(len, search.forms.values())) > _MOST_FORMS_UNWATCHED:
+        options["cancel_after_time_interval"] = "8s"
+    return options
 
 
 def is_partial(answer: Any) -> bool:

@@ -1,23 +1,39 @@
 """A query together with the forms that each of its words may take in this archive."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import factorial
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, assert_never
 
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from search.gate import Reader
-from search.query import All, Forms, Near, Query, QueryError, Word, leaves, share_forms, words_of
-from search.spellings import choosing, expansion
+from search.query import (
+    All,
+    Condition,
+    Forms,
+    HasTable,
+    Near,
+    Node,
+    OneOf,
+    Phrase,
+    Query,
+    QueryError,
+    Word,
+    leaves,
+    share_forms,
+    words_of,
+)
+from search.spellings import choosing, expansion, vocabulary
 
 MOST_SPELLINGS = 100
 MOST_OF_A_PATTERN = 500
 _MOST_SURE = 12
 _MOST_CLAUSES = 750  # OpenSearch allows 1,024, and ranking by closeness may take 216.
 _MOST_FORMS = 3000
-_HEAVY = 300
+_HEAVY_FORMS, _HEAVY_PAGES = 450, 600_000
 
 
 class Choices(NamedTuple):
@@ -35,6 +51,8 @@ class Search:
     likelihoods: Mapping[Word, Mapping[str, float]] = field(default_factory=dict)
     """Of each form that was considered, used or not."""
     is_cut_off: bool = False
+    pages: Mapping[str, int] = field(default_factory=dict)
+    """In a large archive, roughly how many pages have each of its common forms."""
 
     @cached_property
     def as_typed(self) -> Forms:
@@ -50,11 +68,28 @@ class Search:
             for word, own in self.forms.items()
         }
 
-    @property
+    @cached_property
     def is_heavy(self) -> bool:
-        """Reading the places of many forms is what takes time; asking for one of many words does not."""
+        """What takes time is reading the places of many forms, or going through very many pages."""
         positioned = (leaf for leaf in leaves(self.query.root) if len(leaf.words) > 1)
-        return sum(len(self.forms[word]) for leaf in positioned for word in leaf.words) > _HEAVY
+        if sum(len(self.forms[word]) for leaf in positioned for word in leaf.words) > _HEAVY_FORMS:
+            return True
+        return bool(self.pages) and self._reads(self.query.root) > _HEAVY_PAGES
+
+    def _reads(self, node: Node) -> int:
+        """Where several words must be there, the rarest leads."""
+        match node:
+            case Phrase(words) | Near(words):
+                rarest = min(sum(self.pages.get(form, 0) for form in self.forms[word]) for word in words)
+                return rarest * len(words) ** 2
+            case All(parts):
+                own = [self._reads(part) for part in parts if not isinstance(part, Condition)]
+                return min(own, default=0) * len(parts)
+            case OneOf(parts):
+                return sum(map(self._reads, parts))
+            case Condition() | HasTable():
+                return 0
+        assert_never(node)
 
     def with_forms(self, forms: Forms) -> Self:
         """Cut down, from the least likely, to what the limits allow."""
@@ -76,7 +111,11 @@ def of(query: Query, reader: Reader, choices: Choices) -> Search:
         likely = [form for form, likelihood in weighed.items() if likelihood >= choosing.LIKELY]
         chosen = dict.fromkeys([*likely[:1], *asked_for, *likely])
         forms[word] = tuple([form for form in chosen if form not in choices.off])
-    return Search(query, {}, likelihoods).with_forms(forms)
+    return Search(query, {}, likelihoods, pages=common_among(likelihoods.values())).with_forms(forms)
+
+
+def common_among(forms: Iterable[Iterable[str]]) -> dict[str, int]:
+    return vocabulary.pages(chain(*forms)) if vocabulary.size() >= vocabulary.LARGE else {}
 
 
 def _clauses(query: Query, forms: Forms) -> int:

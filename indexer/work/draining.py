@@ -13,7 +13,7 @@ from indexer.loading.pool import CORES
 from indexer.reindexing import running
 from indexer.work import queue, stages
 from search import index
-from search.models import Work
+from search.models import Work, note_new_epoch
 
 _PATIENCE_SECONDS = 60  # A cluster takes half of that to give up a node that hangs.
 
@@ -29,6 +29,7 @@ def until_searchable() -> None:
     while True:
         try:
             if not queue.outstanding().filter(stage=Work.Stage.INDEX).exists():
+                note_new_epoch()
                 return index.refresh()
             if not stages.do_some(Work.Stage.INDEX):
                 time.sleep(0.1)

@@ -71,7 +71,7 @@ def answer(asked: Asked) -> dict[str, Any]:
 
 
 def _overview(asked: Asked, *, is_empty: bool) -> dict[str, Any]:
-    facets, spellings = asked.overview()
+    facets, spellings = asked.begin_overview()()
     decades = [
         {"value": str(start), "label": f"{start}–{start + 9}", "pages": n} for start, n in facets.decades.items()
     ]

@@ -1,11 +1,15 @@
-"""Counts and kinds in the reader's language. Every template has these."""
+"""Counts and kinds in the reader's language, and boxes. Every template has these."""
+
+from functools import lru_cache
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.safestring import mark_safe
 from django.utils.text import capfirst
-from django.utils.translation import ngettext, pgettext_lazy
+from django.utils.translation import get_language, ngettext, pgettext_lazy
 
 from search.models import Place
+from search.transcript import Box
 
 register = template.Library()
 _KINDS_OF_PLACE = {
@@ -36,6 +40,17 @@ _KINDS_OF_PLACE = {
 
 
 @register.filter
+def digits(count: int) -> str:
+    """As `intcomma`, for the lists where that would take a tenth of a page's time."""
+    return _digits(count, get_language() if count > 999 else "")
+
+
+@lru_cache(maxsize=4096)
+def _digits(count: int, language: str) -> str:
+    return mark_safe(intcomma(count))
+
+
+@register.filter
 def pages(count: int) -> str:
     return ngettext("%(number)s page", "%(number)s pages", count) % {"number": intcomma(count)}
 
@@ -54,3 +69,9 @@ def times(count: int) -> str:
 def place_kind(place: Place) -> str:
     """An archive's own gazetteer may have kinds of its own."""
     return capfirst(str(_KINDS_OF_PLACE.get(place.kind, place.kind)))
+
+
+@register.filter
+def placing(box: Box) -> str:
+    """An SVG element's attributes."""
+    return mark_safe('x="{:d}" y="{:d}" width="{:d}" height="{:d}"'.format(*box))

@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
+from urllib.parse import quote_plus
 
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -43,7 +44,13 @@ def address(asked: Asked, **changes: str | int | None) -> str:
 
 def query(asked: Asked, **changes: str | int | None) -> str:
     parameters = {**asked.parameters, "page": None, "after": None, **changes}
-    return "?" + urlencode({name: value for name, value in parameters.items() if value})
+    return "?" + "&".join([_written(name, value) for name, value in parameters.items() if value])
+
+
+@lru_cache(maxsize=256)
+def _written(name: str, value: str | int) -> str:
+    """A page has some hundred links, which differ in one parameter each."""
+    return f"{quote_plus(name)}={quote_plus(str(value))}"
 
 
 def orders(asked: Asked) -> list[Link]:
@@ -53,12 +60,13 @@ def orders(asked: Asked) -> list[Link]:
 
 def spellings(asked: Asked, found: list[Spelling]) -> list[dict[str, Any]]:
     """Nothing for a word that stands only as it was typed."""
+    are_on, are_off = asked.listed("on"), asked.listed("off")
 
     def switch(one: Spelling) -> Link:
-        on, off = ([form for form in asked.listed(name) if form != one.form] for name in ("on", "off"))
+        on, off = [form for form in are_on if form != one.form], [form for form in are_off if form != one.form]
         if one.is_on == one.is_likely:
             (off if one.is_on else on).append(one.form)
-        elif one.is_likely and one.form not in asked.listed("off"):  # A limit has left it out.
+        elif one.is_likely and one.form not in are_off:  # A limit has left it out.
             on.append(one.form)
         return Link(one.label, address(asked, on=",".join(on), off=",".join(off)), one.pages, one.is_on)
 
@@ -68,7 +76,7 @@ def spellings(asked: Asked, found: list[Spelling]) -> list[dict[str, Any]]:
         if any(one.form != word or not one.is_on for one in own):
             links = list(map(switch, own))
             rest = links[_SPELLINGS_IN_SIGHT:]
-            is_open = any(one.form in asked.listed("on") + asked.listed("off") for one in own[_SPELLINGS_IN_SIGHT:])
+            is_open = any(one.form in are_on + are_off for one in own[_SPELLINGS_IN_SIGHT:])
             rows.append({"word": word, "first": links[:_SPELLINGS_IN_SIGHT], "rest": rest, "is_open": is_open})
     return rows
 

@@ -1,6 +1,7 @@
 """The home page, and the results of a search."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Count, Max, Min, Sum
@@ -13,6 +14,7 @@ from portal.asking import NARROWING, Asked
 from portal.branding.looks import branding_of
 from portal.views import listing, narrowing, sharing, sources
 from portal.views.rendering import render_page
+from search import database
 from search.gate import Reader, reader_of
 from search.models import public_id
 from search.query import QueryError, words_of
@@ -56,8 +58,9 @@ def _form(asked: Asked) -> dict[str, Any]:
 def _results(asked: Asked) -> dict[str, Any]:
     # A name of three words is three hits, which are shown as one.
     word_count = min(max(len(words_of(asked.search.query.root, only_marked=True)), 2), _LONGEST_RUN)
+    overview = asked.begin_overview()
     found = asked.results(size=_PAGE_SIZE, hit_limit=listing.HITS_SHOWN * word_count)
-    facets, spellings = asked.overview()
+    facets, spellings = overview()
     listed = min(facets.sources, DEEPEST_RESULT) if asked.is_grouped else found.total
     last_page, by_source = math.ceil(listed / _PAGE_SIZE), asked.pages_by_source(found)
     marking = urlencode({name: asked.get(name) for name in asked.parameters if asked.get(name)})
@@ -95,10 +98,16 @@ def _results(asked: Asked) -> dict[str, Any]:
 
 def _source_choices(asked: Asked) -> list[tuple[str, str]]:
     """All sources while they are few. Among many, one is chosen from its own page."""
-    choices = list(asked.reader.sources().values_list("slug", "title")[: _MOST_CHOICES + 1])
+    choices = database.rows(*_choices_query(asked.reader))
     if len(choices) <= _MOST_CHOICES:
         return sorted(choices, key=lambda choice: choice[1].lower())
     return [(asked.source.slug, asked.source.title)] if asked.source else []
+
+
+@lru_cache(maxsize=64)
+def _choices_query(reader: Reader) -> tuple[str, tuple[Any, ...]]:
+    """Writing it takes longer than running it."""
+    return reader.sources().values_list("slug", "title")[: _MOST_CHOICES + 1].query.sql_with_params()
 
 
 def _coverage(reader: Reader) -> dict[str, Any]:

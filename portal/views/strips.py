@@ -17,6 +17,10 @@ class Strip(NamedTuple):
     mark: Box
 
     @property
+    def view_box(self) -> str:
+        return " ".join(map(str, self.region))
+
+    @property
     def is_one_image(self) -> bool:
         return [piece.box for piece in self.pieces] == [self.region]
 

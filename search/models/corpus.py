@@ -50,7 +50,7 @@ class Installation(models.Model):
 
     id = models.BigIntegerField(primary_key=True, default=random_id)
     withholdings = models.BigIntegerField(db_default=0, help_text="Raised whenever pages are withheld.")
-    vocabulary_epoch = models.BigIntegerField(db_default=0, help_text="Changed whenever spellings are deleted.")
+    vocabulary_epoch = models.BigIntegerField(db_default=0, help_text="Changed with what must count at once.")
     vocabulary_version = models.BigIntegerField(db_default=0, help_text="Changed with any spelling or equivalence.")
 
 
@@ -229,11 +229,16 @@ class Spelling(models.Model):
     pages = models.IntegerField(help_text="Roughly, on how many public pages it has been seen.")
     rules = ArrayField(models.BigIntegerField(), null=True, help_text="Those of the closed pages that have it.")
     source_id = models.BigIntegerField(help_text="One source that has it.")
+    # An index on `pages` itself would make each new count rewrite all the indexes.
+    is_common = models.GeneratedField(
+        expression=models.Q(pages__gte=16), output_field=models.BooleanField(), db_persist=True
+    )
 
     class Meta:
         indexes = [
             models.Index(Length("key"), "key", name="key_starts"),
             models.Index(Length("key"), Reverse("key"), name="key_ends"),
+            models.Index(fields=["form"], condition=models.Q(is_common=True), name="common_forms"),
         ]
 
 
@@ -256,8 +261,9 @@ class Equivalence(models.Model):
 
 
 @receiver([post_save, post_delete], sender=Equivalence)
-def note_new_vocabulary(**given: Any) -> None:
-    Installation.objects.update(vocabulary_version=random_id())
+def note_new_epoch(**given: Any) -> None:
+    """Spellings are deleted, an equivalence is changed, or a load has ended."""
+    Installation.objects.update(vocabulary_version=random_id(), vocabulary_epoch=random_id())
 
 
 class Delivery(models.Model):

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+import msgspec
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from search import folding
 from search.spellings import lexicon, names, patronymics, weighing
 from search.spellings.patronymics import Patronymic
-from search.spellings.wanting import Probe, Wanted
+from search.spellings.wanting import Wanted
 from search.spellings.weighing import Features, Profile
 
 SURE, LIKELY, DOUBTFUL = 0.9, 0.5, 0.12
-_MOST_WEIGHED = 300
+MOST_WEIGHED = 300
 _COMMON_WORD, _WORD_IN_USE = 4.5, 3.0
 _RECURRENCE_COST = 0.7
 _RIVAL_COST = 2.0
@@ -22,7 +23,7 @@ _BENEFIT_OF_ONE_PAGE = 1.0
 _LEAST_PAGES_OF_A_RIVAL = 16
 
 
-class Candidate(NamedTuple):
+class Candidate(msgspec.Struct, frozen=True, gc=False):
     form: str
     key: str
     pages: int
@@ -55,7 +56,8 @@ def _in_this_archive(
     common = max(own_pages, _LEAST_PAGES_OF_A_RIVAL)
     rivals = [one.form for one in every if one.pages >= common and one.form not in own and guesses.get(one, -1) < 2]
     commonness = lexicon.commonness([one.form for one in guesses])
-    for ((form, _, pages), odds), known in zip(guesses.items(), commonness, strict=True):
+    for (guess, odds), known in zip(guesses.items(), commonness, strict=True):
+        form, pages = guess.form, guess.pages
         odds += benefit * (pages <= 1)
         explained = 1 if max(known[:3]) >= _WORD_IN_USE else max(own_pages / 4, 1)
         odds -= _RECURRENCE_COST * math.log2(max(pages / explained, 1))
@@ -75,13 +77,12 @@ def _likelihood(log_odds: float) -> float:
 
 def worth_weighing(want: Wanted, candidates: Sequence[Candidate]) -> list[Candidate]:
     """Keys are so loose that most of those near one are other words, which their letters show at a glance."""
-
-    def is_near(one: Candidate, probe: Probe) -> bool:
-        edits = Levenshtein.distance(one.form, probe.form) + Levenshtein.distance(one.key, probe.key)
-        return edits <= 2 * probe.edits + 1
-
-    near = [one for one in candidates if one.key in want.keys or any(is_near(one, probe) for probe in want.probes)]
-    return near[:_MOST_WEIGHED]
+    forms, keys = [one.form for one in candidates], [one.key for one in candidates]
+    edits = process.cdist([probe.form for probe in want.probes], forms, scorer=Levenshtein.distance)
+    edits += process.cdist([probe.key for probe in want.probes], keys, scorer=Levenshtein.distance)
+    are_near = np.any(np.array([2 * probe.edits + 1 for probe in want.probes]) >= edits.T, axis=1).ravel().tolist()
+    near = [one for one, is_near in zip(candidates, are_near, strict=True) if is_near or one.key in want.keys]
+    return near[:MOST_WEIGHED]
 
 
 def evidence_for(want: Wanted, candidates: Sequence[Candidate]) -> Iterator[Features | float]:
@@ -101,22 +102,24 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
         return 0.0
     if want.is_name and other.patronymic and other.is_everyday_word and other.form != word.form:
         return DOUBTFUL  # "person" is seldom Per's son.
-    if folding.unmarked(other.form) == word.form or any(other.safe == one.safe for one in targets):
+    unmarked, alike = folding.unmarked(other.form), [one for one in targets if one.spoken == other.spoken]
+    if unmarked == word.form or other.safe in [one.safe for one in alike]:
         return 1.0
-    if folding.unmarked(other.form) == folding.unmarked(word.form):
+    if unmarked == folding.unmarked(word.form):
         return SURE if max(map(min, word.commonness[:3], other.commonness[:3])) < _COMMON_WORD else DOUBTFUL
     if other.form in want.distant:
         return DOUBTFUL
-    if want.is_name and any(_name(other) == _name(one) for one in targets):
+    if want.is_name and _name(other) in map(_name, targets):
         return SURE if max(other.commonness[:3]) < _COMMON_WORD or _is_listed(other) else 0.0
     if want.is_name and _is_other_name(word, other):
         return DOUBTFUL if Levenshtein.distance(word.plain, other.plain) == 1 else 0.0
-    sounds_like_kin = other.spoken != word.spoken and any(other.spoken == one.spoken for one in targets)
-    if want.is_name and sounds_like_kin and max(other.commonness[:3]) >= _COMMON_WORD:
+    if want.is_name and alike and other.spoken != word.spoken and max(other.commonness[:3]) >= _COMMON_WORD:
         return DOUBTFUL  # Anne is Ann, but not "and".
-    if any(weighing.is_old_spelling(other, one) for one in targets):
+    if alike and any(weighing.is_old_spelling(other, one) for one in alike):
         return SURE
-    nearest = min(targets, key=lambda one: (one.spoken != other.spoken, Levenshtein.distance(one.plain, other.plain)))
+    nearest, *others = alike or targets
+    if others:
+        nearest = min(alike or targets, key=lambda one: Levenshtein.distance(one.plain, other.plain))
     # A misread letter can undo a rule of the keys, and so count as more than one edit there.
     edits = min(Levenshtein.distance(nearest.spoken, other.spoken), Levenshtein.distance(nearest.form, other.form))
     if edits > 1 + (len(nearest.form) + 1) // 5 and not other.patronymic:

@@ -12,7 +12,7 @@ from search.spellings import choosing, vocabulary, wanting
 from search.spellings.wanting import Probe
 
 _MOST_SCANNED = 1000
-_MOST_REMEMBERED = 1000
+_MOST_REMEMBERED = 3000
 _ALIKE = (("å", "aa"), ("æ", "ä"), ("ø", "ö"), ("v", "w"))
 
 
@@ -29,7 +29,7 @@ def of(words: Iterable[Word], reader: Reader, *, is_exact: bool) -> dict[Word, M
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)
-def _expanded(word: Word, reader: Reader, is_exact: bool, version: bytes) -> Mapping[str, float]:
+def _expanded(word: Word, reader: Reader, is_exact: bool, version: object) -> Mapping[str, float]:
     """A reader asks for the same word again with every page of results, and every page that is opened."""
     if word.is_pattern:
         patterns = [word.form] if is_exact else _alike(word.form)

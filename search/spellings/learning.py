@@ -20,7 +20,7 @@ from search.models import (
     Rewritten,
     Source,
     Spelling,
-    note_new_vocabulary,
+    note_new_epoch,
     random_id,
 )
 from search.spellings import keys
@@ -199,7 +199,7 @@ def start_again() -> None:
 def new_epoch() -> Iterator[None]:
     with _locked():
         yield
-        Installation.objects.update(vocabulary_epoch=random_id())
+        note_new_epoch()
 
 
 @contextmanager
@@ -207,4 +207,4 @@ def _locked() -> Iterator[None]:
     with transaction.atomic():
         database.lock_until_commit(database.Lock.VOCABULARY)
         yield
-        note_new_vocabulary()
+        Installation.objects.update(vocabulary_version=random_id())

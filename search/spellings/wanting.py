@@ -16,6 +16,7 @@ _COMMON_NOUNS = {
 }
 _SHORT_WORD = 4
 _MOST_PROBES = 6
+_LETTERS_OF_KEYS = "ahiklmnprstuv"
 _EDITS = {4: 1, 5: 2, 9: 3}  # letters in a key, and the edits that are looked for from there on
 
 
@@ -82,3 +83,17 @@ def _probes(word: Profile, kin: list[Profile]) -> list[Probe]:
             half = (telling + 1) // 2 if telling < 8 else telling // 2
             probes.append(Probe(one.form, key, key[:half], key[half:], edits))
     return probes[:_MOST_PROBES]
+
+
+def narrowed(probes: list[Probe], shortest: int) -> tuple[list[Probe], set[str]]:
+    """Makes each half at least so long. An edit where the two then overlap would spoil both, so also the keys
+    that such an edit gives."""
+    narrow, between = [], set()
+    for probe in probes:
+        key = probe.key
+        start, end = key[: max(shortest, len(probe.start))], key[-max(shortest, len(probe.end)) :]
+        narrow.append(probe._replace(start=start, end=end))
+        for at in range(len(key) - len(end), len(start)):
+            for letter in ("", *_LETTERS_OF_KEYS):
+                between |= {key[:at] + letter + key[at:], key[:at] + letter + key[at + 1 :]}
+    return narrow, between

@@ -5,8 +5,8 @@ It is a logistic regression on the edits between the two and on how common each 
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,7 +108,8 @@ def features(word: Profile, other: Profile, *, is_name: bool, role: str) -> Feat
             ("letters moved", sorted(one) == sorted(two)),
             ("cut short", min(len(one) - len(two), 3) * one.startswith(two)),
         ]
-        found += [(name, 1) for edit in edits for name in _edit(one, two, edit.tag, edit.src_pos, edit.dest_pos, kind)]
+        for edit in edits:
+            found += _edit(one, edit.src_pos, edit.tag, "" if edit.tag == "delete" else two[edit.dest_pos], kind)
     return found
 
 
@@ -135,18 +136,17 @@ def _differ_in_length(old: str, new: str) -> bool:
     return any(2 * hard in new and hard not in old[1:] and 2 * soft not in old for hard, soft in pairs)
 
 
-def _edit(one: str, two: str, action: str, at: int, other_at: int, kind: str) -> Iterator[str]:
+@lru_cache(maxsize=1024)
+def _edit(one: str, at: int, action: str, new: str, kind: str) -> Features:
     old = "" if action == "insert" else one[at]
-    new = "" if action == "delete" else two[other_at]
     place = "first" if not at else "last" if at + len(old) >= len(one) else "inner"
     shape = ">".join("" if not letter else "V" if letter in _VOWELS else "C" for letter in (old, new))
-    yield f"{old}>{new}"
-    yield f"{place} {shape}"
-    yield f"{kind} {place} {action}"
+    names = [f"{old}>{new}", f"{place} {shape}", f"{kind} {place} {action}"]
     if action == "replace":
-        yield from (f"{sense} alike" for sense, pairs in _PAIRS.items() if old + new in pairs)
+        names += [f"{sense} alike" for sense, pairs in _PAIRS.items() if old + new in pairs]
     else:
-        yield f"{old}{new} after {one[at - 1 : at]}"
+        names.append(f"{old}{new} after {one[at - 1 : at]}")
+    return [(name, 1) for name in names]
 
 
 @cache

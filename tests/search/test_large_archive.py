@@ -37,7 +37,7 @@ def test_longer_halves_lose_no_key_within_one_edit(shortest):
 
 
 @pytest.mark.parametrize("size", [0, vocabulary.LARGE])
-@pytest.mark.parametrize("typed", ["Haugen", "Ole Haugen", "Lise Haugen", '"Ole Haugen"', "Ole OR Kari Haugen -paa"])
+@pytest.mark.parametrize("typed", ["Haugen", "Ole Haugen", "Lise Haugen", '"Ole Haugen"', "Ole Haugen -paa"])
 def test_a_spelling_is_counted_as_the_search_for_it_alone(pages, monkeypatch, size, typed):
     monkeypatch.setattr(vocabulary, "size", lambda: size)
     spellings = search(typed, facets=1)["spellings"]

@@ -140,14 +140,24 @@ def like(patterns: Sequence[str], reader: Reader, most: int) -> list[str]:
 
 
 def within(form: str, edits: int, reader: Reader, most: int) -> list[str]:
-    """Those within so many edits, and some more: PostgreSQL counts two letters that have changed places as two."""
+    """Those within one or two edits, and perhaps a few more. Two letters that have changed places are one edit."""
     if edits == 1:
         return _forms(_ONE_EDIT, reader, form, most)
     pieces = 2 * edits + 1  # An edit spoils two of them at most.
     whole = [f"%{form[len(form) * n // pieces : len(form) * (n + 1) // pieces]}%" for n in range(pieces)]
-    condition = """form LIKE ANY(%s) AND abs(length(form) - %s) <= %s
-        AND levenshtein_less_equal(form, %s, %s) <= %s + (%s @> string_to_array(form, NULL))::int"""
-    return _scan(condition, [whole, len(form), edits, form, edits + 1, edits, list(form)], reader, most, is_heavy=True)
+    once = _swapped(form)
+    twice = [other for one in once for other in _swapped(one)]
+    # PostgreSQL counts each such change of places as two.
+    condition = """form LIKE ANY(%s) AND abs(length(form) - %s) <= 2
+        AND CASE greatest(levenshtein_less_equal(form, %s, 3), 2)
+            WHEN 2 THEN true
+            WHEN 3 THEN EXISTS (SELECT FROM unnest(%s::text[]) AS one WHERE levenshtein_less_equal(form, one, 1) <= 1)
+            ELSE form = ANY(%s::text[]) END"""
+    return _scan(condition, [whole, len(form), form, once, twice], reader, most, is_heavy=True)
+
+
+def _swapped(form: str) -> list[str]:
+    return [form[:at] + form[at + 1] + form[at] + form[at + 2 :] for at in range(len(form) - 1)]
 
 
 def _forms(sql: bytes, reader: Reader, *parameters: str | int) -> list[str]:

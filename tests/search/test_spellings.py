@@ -95,6 +95,7 @@ class TestOneWordAPage:
             ('"Ol* M?nssøn *gen"', PHRASES[:1]),
             ("gård*e", ["Gaardene"]),
             ("Thniglag~1", ["Thinglag"]),
+            *((f"{typed}~2", ["Thinglag"]) for typed in ("Thenglug", "Thniglug", "Htnglag", "Htinglga")),
             ("188?", ["1883", "1888"]),
         ],
     )

@@ -57,8 +57,8 @@ def _run(argv: list[str]) -> None:
                 prepare(needs_index=name in _NEEDING_THE_INDEX)
             if name not in (*_NEEDING_THE_INDEX, *_LEAVING_THE_INDEX):
                 waiting.try_to_prepare_index()
-            if name in _LONG_JOBS:  # Not before, as the services would inherit it.
-                priority.step_back()
+            if name in _LONG_JOBS:
+                priority.step_back(may_start_services=True)
             ManagementUtility(argv).execute()
     except Exception as error:
         if isinstance(error, SetupError) or not (cause := room.cause(error)):

@@ -7,11 +7,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from portal.services import priority
 from portal.services.home import LOGS, RUN, SetupError
 
 _START_SECONDS = 180
@@ -39,7 +41,8 @@ class Process:
     def start(self, env: dict[str, str], **popen: Any) -> None:
         self.kill()
         with self.log.open("ab") as log:
-            started = subprocess.Popen(
+            start = partial(
+                subprocess.Popen,
                 env={**env, _MARK: str(self._record)},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -47,6 +50,7 @@ class Process:
                 start_new_session=True,  # It may outlive this command, and must not get its Ctrl-C.
                 **popen,
             )
+            started = priority.as_at_first(start)
         self._record.write_text(f"{started.pid} {_birth(psutil.Process(started.pid))}")
 
     def find(self) -> psutil.Process | None:

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -119,3 +120,18 @@ def test_a_wrong_call_exits_with_2_and_starts_nothing(tmp_path, arguments):
         [*MANAGE, *arguments], env={**os.environ, "KILDESOK_HOME": str(tmp_path)}, capture_output=True, text=True
     )
     assert (done.returncode, "Traceback" in done.stderr, (tmp_path / "postgresql").exists()) == (2, False, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, a process has one priority for all its threads.")
+def test_a_service_that_a_long_job_starts_again_has_no_low_priority(tmp_path):
+    job = """if True:
+        import os
+        from portal.services import home, priority, process
+        home.create()
+        priority.step_back(may_start_services=True)
+        (service := process.Process("service")).start({}, args=["/bin/sleep", "9"])
+        print(os.nice(0), service.find().nice())
+        service.kill()
+    """
+    said = subprocess.check_output([sys.executable, "-c", job], env={**os.environ, "KILDESOK_HOME": str(tmp_path)})
+    assert list(map(int, said.split())) == [15, os.nice(0)]

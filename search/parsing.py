@@ -33,6 +33,7 @@ _MOST_JOINS = 3
 _KINDS = {kind: kind for kind in naming.SEARCHED} | {"org": "organisation", "organization": "organisation"}
 _KINDS |= {"organisasjon": "organisation", "sted": "place", "ort": "place", "plats": "place"}
 _HOLDING = re.compile(r"0*(\d{1,9})(?:[/-]0*(\d{1,9}))?")
+_EDITS_AT_END = re.compile(r"(?<=\S)~\d+(?!\S)")
 
 _PIECE = re.compile(
     rf"""(?P<minus>(?<![^\s(])[-−](?=[\w*?({QUOTES}]))
@@ -79,7 +80,7 @@ class _Parser:
 
     def __init__(self, text: str) -> None:
         self.pieces: list[re.Match[str]] = []
-        for piece in _PIECE.finditer(text):
+        for piece in _PIECE.finditer(text.translate(_SHOW)):
             if not _is_punctuation(piece):
                 self.pieces.append(piece)
                 continue
@@ -163,7 +164,7 @@ class _Parser:
 
 def _is_punctuation(piece: re.Match[str]) -> bool:
     text = piece["word"] or piece["phrase"]
-    return text is not None and not folding.PART.search(text)
+    return text is not None and not folding.PART.search(_EDITS_AT_END.sub("", text))
 
 
 def _cut(typed: str) -> list[Word]:

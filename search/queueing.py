@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from threading import BoundedSemaphore, Lock
+from threading import BoundedSemaphore, Lock, local
 
 from django.utils.translation import gettext as _
 
@@ -13,6 +13,7 @@ _LONGEST_WAIT = 5  # seconds
 # While there are ordinary searches, heavy ones get this share of the time, once they have had their free seconds.
 _SHARE, _FREE_SECONDS = 0.2, 1.5
 _waiting, _running = BoundedSemaphore(5), Lock()
+_thread = local()
 _last_ordinary = _paid_until = 0.0
 
 
@@ -24,6 +25,9 @@ class Busy(QueryError):
 
 
 def turn(*, is_heavy: bool = True) -> AbstractContextManager[None]:
+    """One that is asked for within another is part of it."""
+    if getattr(_thread, "has_turn", False):
+        return nullcontext()
     if is_heavy:
         return _turn()
     global _last_ordinary
@@ -40,9 +44,11 @@ def _turn() -> Iterator[None]:
         if not _running.acquire(timeout=_LONGEST_WAIT):
             raise Busy
         try:
+            _thread.has_turn = True
             with _share(deadline):
                 yield
         finally:
+            _thread.has_turn = False
             _running.release()
     finally:
         _waiting.release()

@@ -6,6 +6,7 @@ from urllib.parse import quote_plus
 from django.conf import settings
 
 from portal.asking import MARKING, Asked
+from search import queueing
 from search.index import DESCRIBED
 from search.models import public_id
 from search.retrieval import ORDERS
@@ -39,6 +40,11 @@ PARAMETERS = {
 
 
 def answer(asked: Asked) -> dict[str, Any]:
+    with queueing.turn(is_heavy=asked.search.is_heavy):  # One for all its parts, lest the last be refused.
+        return _answer(asked)
+
+
+def _answer(asked: Asked) -> dict[str, Any]:
     size = asked.number("size", f"The size must be a number from 0 to {_MOST}.", 0, _MOST)
     hits = asked.number("hits", f"The number of hits must be from 0 to {_MOST}.", 0, _MOST)
     found = asked.results(size=20 if size is None else size, hit_limit=3 if hits is None else hits)

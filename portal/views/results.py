@@ -14,7 +14,7 @@ from portal.asking import NARROWING, Asked
 from portal.branding.looks import branding_of
 from portal.views import listing, narrowing, sharing, sources
 from portal.views.rendering import render_page
-from search import database
+from search import database, queueing
 from search.gate import Reader, reader_of
 from search.models import public_id
 from search.query import QueryError, words_of
@@ -41,7 +41,9 @@ def search(request: HttpRequest) -> HttpResponse:
         }
         return render_page(request, "home.html", {**context, "coverage": _coverage(reader)})
     try:
-        return render_page(request, "results.html", context | _results(asked))
+        with queueing.turn(is_heavy=asked.search.is_heavy):  # One for all its parts, lest the last be refused.
+            context |= _results(asked)
+        return render_page(request, "results.html", context)
     except QueryError as error:
         return render_page(request, "results.html", {**context, "problem": error}, status=error.status)
 

@@ -78,8 +78,8 @@ def test_heavy_searches_get_only_their_share_beside_ordinary_ones(monkeypatch):
         for _ in range(40):
             with queueing.turn():
                 clock.sleep(0.5)
-                if has_company:
-                    queueing.turn(is_heavy=False)
+                with queueing.turn():  # Another part of the same request.
+                    queueing._last_ordinary = clock.now * has_company
         return clock.now - started
 
     for name, value in {"time": (clock := Clock()), "_last_ordinary": 0, "_paid_until": 0}.items():

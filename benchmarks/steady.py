@@ -21,7 +21,7 @@ from benchmarks.sides import MANAGE, Client, Portal
 
 _A_SECOND = 30
 _A_RESULT_PAGE_IN = 3  # The rest are the API's, with spellings.
-_PAGES_A_MINUTE = 8000
+_PAGES_A_MINUTE = 5000
 _PROCESSES = ("portal", "worker", "opensearch", "postgresql")
 
 

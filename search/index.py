@@ -25,6 +25,8 @@ class Write(NamedTuple):
     closed_by: int | None = None
     """The page's rule, unless it is public."""
     rows: Sequence[str] = ()
+    is_new: bool = True
+    """If not, most of its forms have been counted before."""
 
 
 class Placed(NamedTuple):
@@ -70,7 +72,8 @@ def put(page: Placed, source: Source, rows: list[str]) -> Write:
     if page.named:
         document |= _of_names(page.named)
     closed_by = None if page.rule.is_public else page.rule.id
-    return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, closed_by, rows)
+    is_new = page.version == 1
+    return Write(page.id, _action("index", page.id, page.version) + line(document), source.id, closed_by, rows, is_new)
 
 
 def _of_names(named: Sequence[Named]) -> dict[str, Any]:

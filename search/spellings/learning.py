@@ -7,6 +7,7 @@ During a rebuild, all that is learned also goes to the fresh vocabulary; see `re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from typing import Any
 
 from django.db import transaction
@@ -42,14 +43,18 @@ _LIVE, _FRESH = "search_spelling", "search_freshspelling"
 
 def learn(writes: Sequence[index.Write]) -> None:
     """Of pages written to the live index. An index that is being built is told that it must have them too."""
-    tallies = _tallied(writes)
+    tallies = _tallied(write for write in writes if write.is_new or write.closed_by)
+    again = _tallied(write for write in writes if not (write.is_new or write.closed_by))
     with _locked():
         [(epoch, is_rebuilding)] = database.rows(
             "SELECT vocabulary_epoch, EXISTS (SELECT FROM search_rebuild) FROM search_installation"
         )
         if is_rebuilding:
             Rewritten.objects.bulk_create([Rewritten(page_id=write.page_id) for write in writes])
-        _store(tallies, _seen, epoch, [_LIVE, _FRESH] if is_rebuilding else [_LIVE])
+        tables = [_LIVE, _FRESH] if is_rebuilding else [_LIVE]
+        _store(tallies, _seen, epoch, tables)
+        for table, ((source_id, _), tally) in product(tables, again.items()):
+            _add(table, _lacking(table, tally), source_id, None)
 
 
 def learn_afresh(writes: Sequence[index.Write], rebuild_id: int) -> None:
@@ -102,6 +107,20 @@ def _news(tally: Counter[str], seen: _Memory) -> Iterator[tuple[str, int]]:
         now = seen[form] = (before or 0) + pages
         if before is None or (now.bit_length() + 1) >> 1 != (before.bit_length() + 1) >> 1:
             yield form, _rounded(now) - _rounded(before or 0)
+
+
+def _lacking(table: str, tally: Counter[str]) -> dict[str, int]:
+    """A page is indexed again for its names, a correction or a new title. That must not make its words commoner."""
+    counts = database.array(map(_rounded, tally.values())).decode()
+    return dict(
+        database.rows(
+            f"""SELECT form, fewest - coalesce(known, 0)
+                FROM unnest(string_to_array(%s, ' '), %s::int[]) AS own (form, fewest),
+                    LATERAL (SELECT (SELECT pages FROM {table} WHERE form = own.form) OFFSET 0) AS s (known)
+                WHERE fewest > coalesce(known, 0)""",
+            [" ".join(tally), counts],
+        )
+    )
 
 
 def _rounded(pages: int) -> int:

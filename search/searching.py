@@ -33,7 +33,7 @@ MOST_OF_A_PATTERN = 500
 _MOST_SURE = 12
 _MOST_CLAUSES = 750  # OpenSearch allows 1,024, and ranking by closeness may take 216.
 _MOST_FORMS = 3000
-_HEAVY_FORMS, _HEAVY_PAGES = 450, 600_000
+_HEAVY_FORMS, _HEAVY_PAGES = 700, 600_000  # No search for a person has that many forms.
 
 
 class Choices(NamedTuple):

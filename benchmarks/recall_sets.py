@@ -98,7 +98,7 @@ def load() -> list[RecallSet]:
             pairs = [(written, standard) for written, standard, _ in cells]
             rows = _pairs(_by_sex(pairs) if name.endswith("patronyms") else pairs)
         sets.append(RecallSet(name, rows))
-    for path in sorted(Path(__file__).with_name("sets").glob("*.txt")):
+    for path in sorted(Path(__file__).with_name("sets").glob("*-??.txt")):
         groups = [line.split() for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
         sets.append(RecallSet(path.stem, _pairs([(written, group[0]) for group in groups for written in group])))
     return sets

@@ -21,11 +21,19 @@ def prepare(*requirements: str) -> None:
         if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
             _create()
         for name in requirements:
-            stamp = VENV / f"{name}.installed"
+            stamp = _stamp(name)
             digest = hashlib.sha256((ROOT / name).read_bytes()).hexdigest()
             if not stamp.exists() or stamp.read_text() != digest:
                 _install(name)
                 stamp.write_text(digest)
+
+
+def is_prepared(name: str) -> bool:
+    return _stamp(name).exists()
+
+
+def _stamp(name: str) -> Path:
+    return VENV / f"{name}.installed"
 
 
 def become(*arguments: str) -> None:

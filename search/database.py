@@ -27,6 +27,8 @@ class Lock(IntEnum):
     ALERTS = 10
     DOWNLOAD = 11
     DOWNLOAD_LANE = 12
+    MEANING = 13
+    STUDYING = 14
 
 
 @contextmanager

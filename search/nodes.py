@@ -19,13 +19,14 @@ _REST_SECONDS = 5
 _ADDRESS = re.compile(r"(https?://)(?:(.*)@)?(.*?)/?")
 
 
-def _new_handle() -> pycurl.Curl:
+def new_handle(*headers: str, authorities: str = "") -> pycurl.Curl:
+    """For sending JSON to a server of the operator's own."""
     curl = pycurl.Curl()
-    curl.setopt(pycurl.HTTPHEADER, ["Content-Type: application/json", "Expect:"])
+    curl.setopt(pycurl.HTTPHEADER, ["Content-Type: application/json", "Expect:", *headers])
     curl.setopt(pycurl.PROXY, "")
     curl.setopt(pycurl.NOSIGNAL, True)
-    if authorities := settings.OPENSEARCH_CA or ssl.get_default_verify_paths().cafile:
-        curl.setopt(pycurl.CAINFO, authorities)
+    if file := authorities or ssl.get_default_verify_paths().cafile:
+        curl.setopt(pycurl.CAINFO, file)
     return curl
 
 
@@ -76,7 +77,7 @@ class Node:
             self.rests_until = 0
 
     def _signed_in(self) -> pycurl.Curl:
-        curl = _new_handle()
+        curl = new_handle(authorities=settings.OPENSEARCH_CA)
         if self.credentials:
             name, _, password = self.credentials.partition(":")
             curl.setopt(pycurl.USERNAME, unquote_to_bytes(name))

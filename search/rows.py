@@ -64,6 +64,8 @@ class Result(msgspec.Struct, gc=False):
     remote_scan: dict[str, Any] | None
     hit_count: int
     shown: list[Shown]
+    passage: str = ""
+    """Its address on the page, where the one hit is a whole passage."""
 
 
 class _Piece(msgspec.Struct, gc=False):

@@ -11,6 +11,7 @@ from indexer.models import Mask, Unmasked
 from indexer.serving import Served, serve
 from indexer.work import queue
 from search import packing
+from search.meaning import vectors
 from search.models import Page, Source, Text, Work
 from search.transcript import Transcript
 
@@ -60,6 +61,8 @@ def redo(page_id: int, reading: Transcript | None = None) -> None:
         queue.ask(pages, Work.Stage.INDEX, withholds=is_other_text)
         if is_other_text:
             queue.ask(pages, Work.Stage.ANALYSE)
+            if vectors.model():
+                vectors.replace(page_id, [])
             if reading is None:  # What is hidden now may have taught other pages a name.
                 relink(page.source_id)
 

@@ -16,7 +16,8 @@ from search.models import Installation, Page, Work
 MOST_ATTEMPTS = 5
 STOPPED = "it crashed or hung the process that worked on it"
 _ATTEMPTS_IN_COMPANY = 2  # After these a page is tried alone, so that one which crashes takes no others with it.
-_LONG_STAGES = (Work.Stage.REGISTER, Work.Stage.LINK, Work.Stage.ANALYSE)  # They load models, or read a whole source.
+# They load models, or read a whole source.
+_LONG_STAGES = (Work.Stage.REGISTER, Work.Stage.LINK, Work.Stage.ANALYSE, Work.Stage.EMBED)
 _TIMES_LONGER = 6
 
 _IS_ABANDONED = """(holder IS NULL OR NOT EXISTS (

@@ -8,18 +8,19 @@ from iiif import pixels, pyramid
 from indexer.correcting.models import CorrectedPage
 from indexer.locking import lock_sources
 from indexer.masking import keeping
+from indexer.meaning import embedding
 from indexer.mentions import reading, settling
 from indexer.models import Unmasked
 from indexer.registers import building
 from indexer.serving import serve
 from indexer.work import attempting, documents, losses, queue
 from search import changes, index, packing, tokens
-from search.models import Page, Source, Work, serves_its_scan
+from search.models import Meaning, Page, Source, Work, serves_its_scan
 from search.spellings import learning
 from search.transcript import Transcript
 
 _INDEX_BATCH = 200
-_BATCHES = {Work.Stage.INDEX: _INDEX_BATCH, Work.Stage.ANALYSE: 20}
+_BATCHES = {Work.Stage.INDEX: _INDEX_BATCH, Work.Stage.ANALYSE: 20, Work.Stage.EMBED: 5}
 
 
 def do_some(*stages: Work.Stage) -> int:
@@ -108,6 +109,8 @@ def _analyse(versions: dict[int, int]) -> dict[int, str]:
     reading.analyse(list(versions), without_relinking=alone)
     for page in alone.values():
         settling.settle_one(page)
+    if Meaning.objects.exists():  # Whatever changes a page's words has it analysed.
+        queue.ask(Page.objects.filter(id__in=versions), Work.Stage.EMBED)
     return {}
 
 
@@ -118,4 +121,5 @@ _STAGES: dict[Work.Stage, Callable[[dict[int, int]], dict[int, str]]] = {
     Work.Stage.ALIGN: _align,
     Work.Stage.LINK: _link,
     Work.Stage.ANALYSE: _analyse,
+    Work.Stage.EMBED: embedding.embed,
 }

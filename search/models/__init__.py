@@ -20,6 +20,7 @@ from search.models.corpus import (
     serves_its_scan,
 )
 from search.models.gazetteer import Dataset, Entry, EntryName, Place, PlaceName
+from search.models.meaning import Meaning, RelatedWords
 from search.models.mentions import Mention
 from search.models.rebuilding import FreshSpelling, Rebuild, Rewritten
 from search.models.registers import RegisterRow, TableLayout, TablePage
@@ -38,12 +39,14 @@ __all__ = [
     "FormerSlug",
     "FreshSpelling",
     "Installation",
+    "Meaning",
     "Mention",
     "Page",
     "Place",
     "PlaceName",
     "Rebuild",
     "RegisterRow",
+    "RelatedWords",
     "Rewritten",
     "Source",
     "Spelling",

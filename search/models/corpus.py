@@ -283,6 +283,7 @@ class Work(models.Model):
         ALIGN = 3
         LINK = 4
         ANALYSE = 5
+        EMBED = 7
 
     page_id = models.BigIntegerField()
     source_id = models.BigIntegerField()

@@ -14,6 +14,8 @@ from search.facets import Facets
 from search.gate import Reader
 from search.geography import Area
 from search.index import DESCRIBED
+from search.meaning import finding, passages, related, vectors
+from search.meaning.scope import ANY_PAGE, Scope
 from search.models import PUBLIC_ID, Collection, Source
 from search.offers import Spelling
 from search.query import All, Phrase, Query, QueryError, Word
@@ -48,6 +50,10 @@ class Asked:
     def is_search(self) -> bool:
         return any(map(self.get, ("s", "name", "pin", "area")))
 
+    @property
+    def is_by_meaning(self) -> bool:
+        return bool(self.text) and self.is_on("meaning")
+
     @cached_property
     def names(self) -> list[str]:
         names = list(dict.fromkeys(filter(None, self.get("name").split(","))))
@@ -75,6 +81,12 @@ class Asked:
         if chosen:
             query = query._replace(root=All((query.root, *(Phrase((word,)) for word in chosen))[not self.text :]))
         return searching.of(query, self.reader, choices)
+
+    @cached_property
+    def scope(self) -> Scope:
+        """For a search by meaning."""
+        chosen = Asked(self.reader, {name: self.get(name) for name in ("name", "pin")})
+        return Scope(self.reader, self.filters, chosen.search if chosen.is_search else ANY_PAGE)
 
     def _search_for_pins(self) -> Search:
         """Those in the area; or where it has too many to name, all on the pages that have one there."""
@@ -145,6 +157,14 @@ class Asked:
             raise QueryError(_("`after` takes the id of the last result before it, in a list that is not grouped."))
         window = Window(size, (self.page - 1) * size, order, int(after, 16) if after else None, self.is_grouped)
         return results.find(self.reader, self.search, self.filters, window, hit_limit)
+
+    def passages(self, *, size: int) -> Results:
+        found, start = finding.find(self.text, self.scope), (self.page - 1) * size
+        listed = [passages.result_of(one.passage) for one in found[start : start + size]]
+        return Results(listed, len(found), 0, self.scope.is_partial, None)
+
+    def related_words(self) -> list[tuple[str, int]]:
+        return related.to(self.search, self.filters, self.reader.gate()) if vectors.model() else []
 
     def begin_overview(self) -> Callable[[], Overview]:
         """Returns what finishes it."""

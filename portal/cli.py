@@ -11,8 +11,8 @@ from django.core.management import ManagementUtility, call_command, get_commands
 from portal.services.home import SetupError
 
 _WITHOUT_SERVICES = ("check", "collectstatic", "diffsettings", "findstatic")
-_NEEDING_THE_INDEX = ("ingest", "reindex", "remove", "restore")
-_LONG_JOBS = ("ingest", "reindex", "backup")
+_NEEDING_THE_INDEX = ("ingest", "reindex", "remove", "restore", "meaning")
+_LONG_JOBS = ("ingest", "reindex", "backup", "meaning")
 _LEAVING_THE_INDEX = ("status", "backup", "makemigrations", "serve", "worker")  # The last two see to it themselves.
 
 

@@ -165,5 +165,15 @@ MAIL_FROM = Variable("KILDESOK_MAIL_FROM", "", "The sender of that mail.", r"[^\
 ENTITY_MODEL = Variable(
     "KILDESOK_ENTITY_MODEL", "", "A Hugging Face model that finds names, in place of the built-in one."
 )
+LLM_URL = Variable(
+    "KILDESOK_LLM_URL",
+    "",
+    "An OpenAI-compatible server that answers readers' questions.",
+    r"https?://[^/?#\s]+(/[^?#\s]*)?",
+    "http://127.0.0.1:8080/v1",
+)
+LLM_MODEL = Variable("KILDESOK_LLM_MODEL", "", "The model's name at that server.")
+LLM_KEY = Variable("KILDESOK_LLM_KEY", "", "Its API key, if it has one.", "[!-~]+", "ASCII signs with no spaces")
+LLM_SECONDS = Variable("KILDESOK_LLM_SECONDS", "50", "How long the model may work on a question.", r"[1-9]\d{0,2}")
 
 VARIABLES = [value for value in list(globals().values()) if isinstance(value, Variable)]

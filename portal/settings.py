@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "search",
     "indexer",
     "portal",
+    "portal.answers",
     "portal.branding",
     "portal.downloads",
     "portal.notebook",
@@ -79,6 +80,7 @@ TEMPLATES = [
             "builtins": ["django.templatetags.i18n", "portal.templatetags.wording"],
             "context_processors": [
                 "portal.branding.looks.in_context",
+                "portal.views.meaning.in_context",
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -99,6 +101,8 @@ OPENSEARCH_SHARDS = int(environment.OPENSEARCH_SHARDS.get())
 OPENSEARCH_REPLICAS = int(environment.OPENSEARCH_REPLICAS.get())
 LEXICON_ROOT = home.CACHE
 ENTITY_MODEL = environment.ENTITY_MODEL.get()
+LLM_URL, LLM_MODEL, LLM_KEY = environment.LLM_URL.get(), environment.LLM_MODEL.get(), environment.LLM_KEY.get()
+LLM_SECONDS = int(environment.LLM_SECONDS.get())
 SCANS_ROOT = home.HOME / "scans"
 S3_URL = environment.S3_URL.get()
 FETCH_RATE = float(environment.FETCH_RATE.get())
@@ -121,6 +125,7 @@ CELERY_BEAT_SCHEDULE = {
         "indexer.tasks.drain": 3,
         "indexer.reindexing.tasks.heal": 5,
         "indexer.reindexing.tasks.expunge": 60,
+        "portal.answers.tasks.tend": 30,
         "portal.downloads.tasks.make": 2,
         "portal.downloads.tasks.tidy": 600,
         "portal.notebook.tasks.alert": 60,
@@ -173,9 +178,10 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet", "filters": ["news"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # These two repeat, at length, errors that we report ourselves.
+        # These repeat, at length, errors that we report ourselves, or give advice on tuning.
         "opensearch": {"level": "ERROR"},
         "pyvips": {"level": "ERROR"},
+        "gensim": {"level": "ERROR"},
         # These two have handlers of their own, which would write an exception's text.
         "django": {"handlers": [], "level": "WARNING"},
         "_granian": {"handlers": [], "level": "WARNING", "propagate": True},

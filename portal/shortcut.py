@@ -12,7 +12,7 @@ from django.conf import settings
 
 from iiif import image, image_request
 from iiif.views.common import CORS
-from portal.api import routes, searching
+from portal.api import searching, writing
 from portal.asking import Asked
 from portal.middleware import IDENTIFYING_HEADERS
 from portal.proxies import came_in_the_clear
@@ -61,6 +61,6 @@ def _search(environ: WSGIEnvironment) -> _Answer | None:
     if environ["PATH_INFO"] != "/api/v1/search" or not (query := environ.get("QUERY_STRING", "")).isascii():
         return None
     try:
-        return 200, routes.HEADERS, msgspec.json.encode(searching.answer(Asked(PUBLIC, dict(parse_qsl(query)))))
+        return 200, writing.HEADERS, msgspec.json.encode(searching.answer(Asked(PUBLIC, dict(parse_qsl(query)))))
     except QueryError as error:  # It may have taken its time, and must not take it twice.
-        return error.status, routes.HEADERS, msgspec.json.encode({"detail": str(error)})
+        return error.status, writing.HEADERS, msgspec.json.encode({"detail": str(error)})

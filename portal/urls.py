@@ -7,7 +7,7 @@ from iiif.addresses import local
 from portal.api.routes import api
 from portal.branding import looks
 from portal.languages import choosing
-from portal.views import advanced, crawling, health, map, name, page, results, sources
+from portal.views import advanced, crawling, health, map, meaning, name, page, results, sources
 
 admin.site.site_header = admin.site.site_title = lazy(lambda: looks.current().name, str)()
 admin.site.site_url = local("/")
@@ -23,6 +23,8 @@ urlpatterns = [
     path("names/<page_id:name_id>/", name.show, name="name"),
     path("map/", map.show, name="map"),
     path("p/<page_id:page_id>", page.permanent, name="permanent"),
+    path("p/<page_id:page_id>/similar", meaning.similar, name="similar"),
+    path("", include("portal.answers.urls")),
     path("", include("portal.accounts.urls")),
     path("", include("portal.review.urls")),
     path("language/<slug:code>/", choosing.choose, name="language"),

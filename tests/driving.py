@@ -23,6 +23,7 @@ from portal.models import User
 from search import database, expunging, hits, index, parsing, query, searching
 from search.engine import client
 from search.excerpts import excerpt
+from search.meaning import vectors
 from search.models import Equivalence
 from search.spellings import learning
 from tests import files
@@ -51,6 +52,7 @@ def empty_the_archive():
         for table in sorted(one for one in tables if not one.startswith(("auth_", "django_", *kept))):
             database.rows(f"DELETE FROM {table}")
         LogEntry.objects.all().delete()
+    vectors.drop()
     Equivalence.objects.all().delete()
     learning.start_again()
     User.objects.all().delete()

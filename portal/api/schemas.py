@@ -60,6 +60,7 @@ class Results(Schema):
     results: list[Result]
     facets: dict[str, list[Count]] | None = None
     spellings: list[Spelling] | None = None
+    related: list[Suggestion] | None = None
     near: list[Suggestion] | None = None
 
 

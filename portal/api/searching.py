@@ -9,6 +9,7 @@ from portal.asking import MARKING, Asked
 from search import queueing
 from search.index import DESCRIBED
 from search.models import public_id
+from search.results import Results
 from search.retrieval import ORDERS
 
 _MOST = 100
@@ -17,6 +18,7 @@ PARAMETERS = {
         "string",
         'Words, "phrases", OR, NOT, brackets, * and ?, word~1, "near words"~5, person(Ole, Monsen), place:Berg.',
     ),
+    "meaning": ("integer", "1: `s` is a question or a description. Gives the 40 nearest pages, with a passage each."),
     "exact": ("integer", "1: only what was typed, ignoring case."),
     "on": ("string", "Doubtful spellings to search for too, with commas between them."),
     "off": ("string", "Spellings to leave out, with commas between them."),
@@ -35,45 +37,51 @@ PARAMETERS = {
     "after": ("string", "The `after` of the answer before, to go on from there, however deep."),
     "size": ("integer", f"Results a page: 20, at most {_MOST}."),
     "hits": ("integer", f"Hits shown for each result: 3, at most {_MOST}."),
-    "facets": ("integer", "1: also facets, spellings and, where nothing is found, near searches."),
+    "facets": ("integer", "1: also facets, spellings, related words and, where nothing is found, near searches."),
 }
 
 
 def answer(asked: Asked) -> dict[str, Any]:
-    with queueing.turn(is_heavy=asked.search.is_heavy):  # One for all its parts, lest the last be refused.
-        return _answer(asked)
-
-
-def _answer(asked: Asked) -> dict[str, Any]:
     size = asked.number("size", f"The size must be a number from 0 to {_MOST}.", 0, _MOST)
     hits = asked.number("hits", f"The number of hits must be from 0 to {_MOST}.", 0, _MOST)
-    found = asked.results(size=20 if size is None else size, hit_limit=3 if hits is None else hits)
-    base = settings.BASE_URL
+    size, hits = 20 if size is None else size, 3 if hits is None else hits
+    if asked.is_by_meaning:
+        return whole(asked.passages(size=size))
+    with queueing.turn(is_heavy=asked.search.is_heavy):  # One for all its parts, lest the last be refused.
+        return _by_words(asked, size, hits)
+
+
+def _by_words(asked: Asked, size: int, hits: int) -> dict[str, Any]:
+    found = asked.results(size=size, hit_limit=hits)
     marking = "&".join([f"{name}={quote_plus(value)}" for name in MARKING if (value := asked.get(name))])
-    results: list[dict[str, Any]] = [
-        {
-            "source": one.slug,
-            "title": one.title,
-            "period": one.period,
-            "page": one.number,
-            "id": public_id(one.page_id),
-            "url": f"{base}/sources/{one.slug}/{one.number}/?{marking}",
-            "hit_count": one.hit_count,
-            "hits": [shown.hit for shown in one.shown],
-        }
-        for one in found.results
-    ]
+    written = whole(found, marking, is_cut_off=asked.search.is_cut_off)
     if by_source := asked.pages_by_source(found):
-        results = [one | {"source_pages": by_source.get(one["source"], 1)} for one in results]
-    whole = {
+        written["results"] = [one | {"source_pages": by_source.get(one["source"], 1)} for one in written["results"]]
+    return written | _overview(asked, is_empty=not found.total) if asked.is_on("facets") else written
+
+
+def whole(found: Results, marking: str = "passage=", *, is_cut_off: bool = False) -> dict[str, Any]:
+    base = settings.BASE_URL
+    return {
         "total": found.total,
         "undated": found.undated,
         "partial": found.is_partial,
-        "cut_off": asked.search.is_cut_off,
+        "cut_off": is_cut_off,
         "after": found.after and public_id(found.after),
-        "results": results,
+        "results": [
+            {
+                "source": one.slug,
+                "title": one.title,
+                "period": one.period,
+                "page": one.number,
+                "id": public_id(one.page_id),
+                "url": f"{base}/sources/{one.slug}/{one.number}/?{marking}{one.passage}",
+                "hit_count": one.hit_count,
+                "hits": [shown.hit for shown in one.shown],
+            }
+            for one in found.results
+        ],
     }
-    return whole | _overview(asked, is_empty=not found.total) if asked.is_on("facets") else whole
 
 
 def _overview(asked: Asked, *, is_empty: bool) -> dict[str, Any]:
@@ -93,6 +101,7 @@ def _overview(asked: Asked, *, is_empty: bool) -> dict[str, Any]:
             }
             for one in spellings
         ],
+        "related": counted(asked.related_words()),
         "near": counted(asked.near_searches() if is_empty else []),
         **({"partial": True} if facets.is_partial else {}),
     }

@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from portal.backup.file import CHUNK
 from search import database
 
-DERIVED = ("search_spelling", "search_freshspelling", "search_rebuild", "search_rewritten")
+DERIVED = ("search_spelling", "search_freshspelling", "search_rebuild", "search_rewritten", "search_relatedwords")
 """Their rows are made again with the index."""
 _HISTORY = "django_migrations"
 _quoted = connection.ops.quote_name

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -13,7 +14,7 @@ from portal.branding.models import HelpPage
 from portal.views.rendering import render_page
 from search.gate import reader_of
 
-_MARKDOWN = MarkdownIt("js-default")  # HTML stays text.
+MARKDOWN = MarkdownIt("js-default")  # HTML stays text.
 
 
 def searching(request: HttpRequest) -> HttpResponse:
@@ -25,13 +26,15 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     pages = _pages(request)
     if not (page := next((one for one in pages if one.slug == slug), None)):
         raise Http404
-    tokens = _MARKDOWN.parse(page.text)
+    if (language := request.GET.get("language")) in dict(settings.LANGUAGES):  # A quotation is of one translation.
+        page = HelpPage.objects.filter(slug=slug, language=language).first() or page
+    tokens = MARKDOWN.parse(page.text)
     for token in tokens:
         token.tag = "h2" if token.tag == "h1" else token.tag
         token.attrs.pop("style", None)  # The Content Security Policy would refuse a column's alignment.
         if token.type == "table_open":
             token.attrs["tabindex"] = 0  # A wide one scrolls, and so by keyboard too.
-    html = SafeString(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    html = SafeString(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
     return render_page(request, "help/page.html", {"help_page": page, "html": html, "help_pages": pages})
 
 

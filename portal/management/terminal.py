@@ -20,16 +20,16 @@ class TerminalReport(Report):
         self.progress = Progress(
             *columns, console=Console(stderr=True), redirect_stdout=sys.stdout.isatty(), refresh_per_second=4
         )
-        self._reading = self.progress.add_task("Reading files", total=0)
+        self._reading = self.progress.add_task("Reading files", total=0, visible=False)
 
     def say(self, line: str) -> None:
         print(_CONTROL.sub("?", line), flush=True)  # Names of files must not steer the terminal.
 
     def show_progress(self) -> None:
-        self.progress.update(self._reading, completed=self.done, total=self.expected)
+        self.progress.update(self._reading, completed=self.done, total=self.expected, visible=True)
 
-    def wait_for_background_work(self, source_ids: Collection[int]) -> None:
+    def wait_for_background_work(self, source_ids: Collection[int], label: str = "Preparing scans and names") -> None:
         total = queue.outstanding().filter(source_id__in=source_ids).count()
         if total:
-            task = self.progress.add_task("Preparing scans and names", total=total)
+            task = self.progress.add_task(label, total=total)
             draining.until_done(source_ids, lambda left: self.progress.update(task, completed=total - left))

@@ -4,13 +4,14 @@ import re
 
 _ROUTES = {
     "image": r"/iiif/image/",
-    "api_search": r"/api/v1/(?:search|map)",
+    "ask": r"/ask/question|/api/v1/ask\Z",
+    "api_search": r"/api/v1/(?:search|map|.*/similar)",
     "suggest": r"/api/v1/suggest|/iiif/autocomplete/",
     "api": r"/api/",
     "iiif_search": r"/iiif/search/",
     "iiif": r"/iiif/",
-    "search": r"/\Z|/map/|/names/|/registers/",
-    "page": r"/sources/|/p/",
+    "search": r"/\Z|/map/|/names/|/registers/|/p/\w+/similar",
+    "page": r"/sources/|/p/|/ask/",
     "static": r"/static/|/branding/",
     "download": r"/downloads/",
     "account": r"/account/|/sign-|/notebook/",

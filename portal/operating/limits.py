@@ -21,17 +21,19 @@ from portal.operating.kinds import KINDS
 class Allowance(NamedTuple):
     name: str
     at_once: int
-    per_second: int
+    per_second: float
 
 
 # Each is for a reading room of thirty behind one address, not for one reader.
 IMAGES = Allowance("images", 6000, 300)
 SUGGESTIONS = Allowance("suggestions", 1200, 60)
 SEARCHES = Allowance("searches", 300, 10)
+QUESTIONS = Allowance("questions", 30, 0.2)
 THE_REST = Allowance("the rest", 1200, 30)
 _ALLOWANCES = {
     **dict.fromkeys(set(KINDS) - {"static", "monitor"}, THE_REST),
     **dict.fromkeys(("search", "api_search", "iiif_search", "health"), SEARCHES),
+    "ask": QUESTIONS,
     "image": IMAGES,
     "suggest": SUGGESTIONS,
 }

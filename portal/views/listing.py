@@ -6,7 +6,7 @@ from django.urls import reverse
 from msgspec.structs import astuple, replace
 
 from iiif.scans import Scan
-from portal.views.strips import strips
+from portal.views.strips import block, strips
 from search.excerpts import excerpt
 from search.rows import Result, Shown
 
@@ -15,7 +15,8 @@ HITS_SHOWN = 2
 
 def shown(result: Result, marking: str) -> dict[str, Any]:
     scan = Scan.find(result.page_id, result.shown[0].transcript.canvas, result.has_local_scan, result.remote_scan)
-    url = f"{reverse('page', args=[result.slug, result.number])}?{marking}"
+    query = "&".join(filter(None, [marking, result.passage and f"passage={result.passage}"]))
+    url, cut = f"{reverse('page', args=[result.slug, result.number])}?{query}", block if result.passage else strips
     runs = _runs(result.shown)[:HITS_SHOWN]
     numbers = {one.match.number for run in runs for one in run}
     return {
@@ -24,7 +25,7 @@ def shown(result: Result, marking: str) -> dict[str, Any]:
             {
                 "hit": hit,
                 "url": url + f"&hit={match.number}" * (match.number > 1),
-                "strips": strips(scan, transcript, match) if scan else [],
+                "strips": cut(scan, transcript, match) if scan else [],
             }
             for transcript, match, hit in map(astuple, map(_as_one, runs))
         ],

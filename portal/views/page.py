@@ -21,11 +21,12 @@ from portal.views.rendering import redirect_with_query, render_page
 from portal.views.strips import strips
 from search import hits, results
 from search.gate import reader_of
+from search.meaning import passages
 from search.models import Page
 from search.query import QueryError
 
 _PLAIN_IMAGE_WIDTH = 1600
-_OF_ONE_PAGE = (*spots.PARAMETERS, "hit", "missing", "to", "draw")
+_OF_ONE_PAGE = (*spots.PARAMETERS, "hit", "passage", "missing", "to", "draw")
 
 
 def permanent(request: HttpRequest, page_id: int) -> HttpResponse:
@@ -43,7 +44,10 @@ def show(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     page = get_object_or_404(pages.filter(number=number).select_related("text")[:1])
     transcript, asked = page.text.transcript, Asked(reader, request.GET.dict())
     context: dict[str, Any] = {"matches": []}
-    if asked.is_search:
+    if asked.get("passage"):
+        passage = passages.at(passages.Leaf(page), asked.get("passage"))
+        context = {"matches": [passage.match], "current": 1} if passage else {"matches": [], "is_passage_gone": True}
+    elif asked.is_search and not asked.is_by_meaning:
         try:
             context = _hits(request, asked, page)
         except QueryError as error:
@@ -112,6 +116,7 @@ def _hits(request: HttpRequest, asked: Asked, page: Page) -> dict[str, Any]:
     slug = page.source.slug
     earlier_page, later_page = _address(request, slug, earlier, "last"), _address(request, slug, later)
     return {
+        "has_steps": True,
         "matches": matches,
         "current": current,
         "earlier_page": earlier_page,

@@ -12,7 +12,7 @@ from django.utils.http import urlencode
 from portal import examples
 from portal.asking import NARROWING, Asked
 from portal.branding.looks import branding_of
-from portal.views import listing, narrowing, sharing, sources
+from portal.views import listing, meaning, narrowing, sharing, sources
 from portal.views.rendering import render_page
 from search import database, queueing
 from search.gate import Reader, reader_of
@@ -41,6 +41,8 @@ def search(request: HttpRequest) -> HttpResponse:
         }
         return render_page(request, "home.html", {**context, "coverage": _coverage(reader)})
     try:
+        if asked.is_by_meaning:
+            return render_page(request, "passages.html", context | meaning.results(asked))
         with queueing.turn(is_heavy=asked.search.is_heavy):  # One for all its parts, lest the last be refused.
             context |= _results(asked)
         return render_page(request, "results.html", context)
@@ -53,6 +55,7 @@ def _form(asked: Asked) -> dict[str, Any]:
         "asked": asked,
         "choices": _source_choices(asked),
         "is_exact": asked.is_on("exact"),
+        "is_by_meaning": asked.is_on("meaning"),
         "kept": [(name, asked.get(name)) for name in _KEPT_BY_A_NEW_SEARCH if asked.get(name)],
     }
 
@@ -80,6 +83,10 @@ def _results(asked: Asked) -> dict[str, Any]:
         "is_deep": (asked.page - 1) * _PAGE_SIZE > DEEPEST_RESULT,
         "is_cut_off": asked.is_grouped and facets.sources > DEEPEST_RESULT and asked.page == last_page,
         "spellings": narrowing.spellings(asked, spellings),
+        "related": [
+            narrowing.Link(word, narrowing.address(asked, s=word, on=None, off=None), pages)
+            for word, pages in asked.related_words()
+        ],
         "chosen": narrowing.chosen(asked),
         "orders": narrowing.orders(asked),
         "regrouped": narrowing.address(asked, group=None if asked.is_grouped else "source"),

@@ -1,20 +1,23 @@
 """Chooses the piece of a scan that lets a reader judge a hit without opening the page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from iiif.scans import Piece, Scan
+from iiif.text import layout
 from search.hits import Match
 from search.transcript import Box, Transcript
 
 _SHAPE = 7.5  # width to height
 _PIXELS = 1200
-_MOST_LINES = 3
+_MOST_LINES, _MOST_LINES_OF_A_BLOCK = 3, 12
 
 
 class Strip(NamedTuple):
     region: Box
     pieces: list[Piece]
     mark: Box
+    further_marks: Sequence[Box] = ()
 
     @property
     def view_box(self) -> str:
@@ -33,6 +36,24 @@ def strips(scan: Scan, transcript: Transcript, match: Match) -> list[Strip]:
             region = _region(canvas, box, transcript.line_box(line) or box)
             found.append(Strip(region, scan.pieces(canvas, region, _PIXELS), box))
     return found
+
+
+def block(scan: Scan, transcript: Transcript, match: Match) -> list[Strip]:
+    """One for a whole passage, as far as it stays in one column."""
+    boxes, canvas = transcript.boxes(match.first_word, match.last_word), transcript.canvas
+    if len(boxes) < 2:
+        return strips(scan, transcript, match)
+    line, widest = sorted(box[3] for box in boxes)[len(boxes) // 2], max(box[2] for box in boxes)
+    while (around := layout.around(boxes)) and len(boxes) > 1:
+        if around[3] <= _MOST_LINES_OF_A_BLOCK * line and around[2] <= max(1.5 * widest, _SHAPE * 3 * line):
+            break
+        boxes.pop()
+    assert around
+    x, y, width, height = around
+    wide, margin = max(width + line, 2 * height), line // 2
+    left, top = max(min(x - (wide - width) // 2, canvas[0] - wide), 0), max(y - margin, 0)
+    region = left, top, min(wide, canvas[0] - left), min(height + 2 * margin, canvas[1] - top)
+    return [Strip(region, scan.pieces(canvas, region, _PIXELS), boxes[0], boxes[1:])]
 
 
 def _region(canvas: tuple[int, int], box: Box, line: Box) -> Box:

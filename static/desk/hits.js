@@ -3,7 +3,7 @@
 export class Hits {
   constructor(desk) {
     this.desk = desk;
-    this.current = Number(desk.find("#hit-number")?.textContent ?? 0);
+    this.current = Number(desk.find("#hit-number")?.textContent ?? desk.find("mark.current")?.dataset.hit ?? 0);
     this.count = Number([...desk.element.querySelectorAll("mark[data-hit]")].at(-1)?.dataset.hit ?? 0);
     desk.listen(desk.element, "click", (event) => this.step(event), { capture: true });
   }

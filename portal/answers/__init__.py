@@ -1,0 +1,1 @@
+"""Asking the archive: answers in which every claim points to the words that bear it out."""

@@ -70,7 +70,7 @@ def main() -> None:
 @contextmanager
 def _nginx(folder: Path, configuration: str) -> Iterator[None]:
     programs = downloads.programs(_NGINX)
-    certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout tls.pem -out tls.pem".split()  # noqa: SIM905
+    certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout tls.pem -out tls.pem".split()
     subprocess.run([programs / "bin" / "openssl", *certify], cwd=folder, capture_output=True, check=True)
     (folder / "nginx.conf").write_text("user root;" * IS_ROOT + configuration)  # Its default may not exist.
     with subprocess.Popen([programs / "sbin" / "nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as nginx:

@@ -31,7 +31,16 @@ from benchmarks.serving import apart, sample_served
 from benchmarks.shared import ROOT
 
 _PACKAGES = ("search", "iiif", "indexer", "portal")
-_OF_THE_EXTRA = {"torch", "transformers", "huggingface_hub"}
+_OF_THE_EXTRAS = {
+    "torch",
+    "transformers",
+    "huggingface_hub",
+    "gensim",
+    "onnx",
+    "onnxruntime",
+    "safetensors",
+    "tokenizers",
+}
 
 
 def main() -> None:
@@ -77,7 +86,7 @@ def _check_the_dependencies(wheel: Path) -> None:
         about = message_from_bytes(archive.read(next(name for name in names if name.endswith("/METADATA"))))
     brought = {name for name, _ in _brought_by(about.get_all("Requires-Dist", []), "", set())}
     makers = metadata.packages_distributions()
-    needed = imported - sys.stdlib_module_names - {*_PACKAGES, *_OF_THE_EXTRA}
+    needed = imported - sys.stdlib_module_names - {*_PACKAGES, *_OF_THE_EXTRAS}
     missing = [one for one in sorted(needed) if brought.isdisjoint(map(canonicalize_name, makers.get(one, ())))]
     expect(not missing, f"no declared dependency brings {', '.join(missing)}")
 

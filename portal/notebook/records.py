@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from iiif import addresses
 from indexer.correcting.models import Correction
+from portal.answers.models import Turn
 from portal.correcting.entries import exported
 from portal.notebook import showing
 from portal.notebook.models import Notebook, Opened
@@ -75,6 +76,7 @@ def tables(notebook: Notebook) -> dict[str, Table]:
         "clippings": Table.of(common | of_clippings, clippings),
         "opened": _opened(notebook, reader),
         "corrections": _corrections(notebook, reader),
+        "questions": _questions(notebook),
     }
 
 
@@ -92,6 +94,13 @@ def _corrections(notebook: Notebook, reader: Reader) -> Table:
     for row in rows:
         row |= {"state": Correction.State(str(row["state"])), "made": datetime.fromisoformat(str(row["made"]))}
     return Table.of(headings, (map(row.get, headings) for row in rows))
+
+
+def _questions(notebook: Notebook) -> Table:
+    turns = Turn.objects.filter(conversation__user=notebook.owner).order_by("id")
+    headings = {"question": _("question"), "made": _("time"), "rating": _("rating"), "comment": _("comment")}
+    rows = ((one.question, one.time, one.rating and Turn.Rating(one.rating), one.comment) for one in turns)
+    return Table.of({name: heading.capitalize() for name, heading in headings.items()}, rows)
 
 
 def _link(page_id: int) -> str:

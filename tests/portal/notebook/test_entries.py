@@ -10,6 +10,7 @@ from PIL import Image
 
 from indexer.masking.acts import Editor
 from indexer.models import Correction
+from portal.answers.models import Conversation, Turn
 from portal.models import User
 from portal.notebook.models import Entry, List
 from portal.notebook.tasks import alert
@@ -141,6 +142,16 @@ def test_deleting_the_account_takes_the_password_and_leaves_nothing(kari, load):
     User.objects.create_superuser("per")
     assert "is deleted" in words(kari.post("/account/delete/", {"password": PASSWORD}))
     assert User.objects.get().username == "per" and not any(model.objects.exists() for model in own)
+
+
+def test_a_readers_own_questions_are_exported(kari):
+    for owner, question in ((User.objects.get(username="kari"), "Når brant det?"), (None, "Hvem spør?")):
+        Turn.objects.create(
+            conversation=Conversation.objects.create(user=owner), number=1, question=question, rating="good"
+        )
+    files = export(kari)
+    assert [one["question"] for one in json.loads(files["notebook.json"])["questions"]] == ["Når brant det?"]
+    assert "Helpful" in files["questions.csv"].decode()
 
 
 def test_published_corrections_are_exported_and_outlive_their_author(kari, tmp_path):

@@ -37,7 +37,7 @@ from search.transcript import Named, Transcript
 
 PAGES_A_SOURCE = 400
 _KINDS = ("church book", "probate record", "court record", "land register", "pamphlet", "letters")
-_PAGE_COLUMNS = {
+PAGE_COLUMNS = {
     **dict.fromkeys(("id", "source_id", "rule_id", "file_digest", "text_digest"), "int8"),
     **dict.fromkeys(("version", "number", "width", "height"), "int4"),
     **{"rank": "float8", "scan_orientation": "int2", "stem": "text", "scan_origin": "text", "scan_stamp": "text"},
@@ -101,7 +101,7 @@ def _add(source: Source) -> None:
         placed = index.Placed(own, 1, source.rule, None, None, number, False, served.named)
         writes.append(index.put(placed, source, served.index_rows))
     with transaction.atomic():
-        database.copy("search_page", _PAGE_COLUMNS, pages)
+        database.copy("search_page", PAGE_COLUMNS, pages)
         database.copy("search_text", storing.TEXT_COLUMNS, texts)
         database.copy("search_mention", _MENTION_COLUMNS, mentions)
         if errors := index.write(writes):

@@ -35,6 +35,8 @@ _COLUMNS = {
 
 
 def _embed(page_ids: list[int]) -> np.ndarray:
+    for page_id in page_ids:
+        vectors.replace(page_id, [])
     embedding.embed({page_ids[0]: 1})
     started = time.perf_counter()
     embedding.embed(dict.fromkeys(page_ids[1:], 1))
@@ -98,6 +100,7 @@ def main() -> None:
         [(count, size)] = database.rows("SELECT count(*), pg_total_relation_size('search_passage') FROM search_passage")
         pages = Page.objects.count()
         print(f"{pages:,} pages, {count:,} passages, {size / pages:,.0f} bytes a page")
+        _embed(list(Page.objects.values_list("id", flat=True)[:_EMBEDDED]))  # Now into a full index.
         with sides.portal(os.environ["KILDESOK_HOME"]) as portal:
             _time(portal.url)
 

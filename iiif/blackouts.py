@@ -13,6 +13,11 @@ Patch = tuple[slice, slice]
 """Rows and columns of an image."""
 
 
+def whole(width: int, height: int) -> bytes:
+    """For a scan that has not been read yet, and so may show an identity number anywhere."""
+    return pack([(0, 0, width, height)])
+
+
 def patches(packed: bytes | None, region: Box, size: Size) -> list[Patch]:
     """Where masks fall on the region at this size."""
     found = []

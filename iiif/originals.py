@@ -1,4 +1,4 @@
-"""Reads the image files that archives deliver. libvips reads all but JPEG 2000, which Pillow does."""
+"""Reads the image files that archives deliver. libvips reads all but JPEG 2000 and PDF."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyvips
 from PIL import Image
+
+from iiif import leaves
 
 MOST_PIXELS = 600_000_000
 LONGEST_SIDE = 65_000
@@ -34,7 +36,10 @@ class Original(NamedTuple):
 def describe(path: Path) -> Original:
     """Reads the header alone."""
     with _explained():
-        if _is_jpeg_2000(path):
+        if _is_of_a_pdf(path):
+            with leaves.pdf_page(path) as page:
+                size, orientation, dpi = leaves.size_of(page), 1, 0
+        elif _is_jpeg_2000(path):
             with Image.open(path) as image:
                 size, orientation, dpi = image.size, 1, image.info.get("dpi", (0,))[0]
         else:
@@ -53,7 +58,10 @@ def write_pyramid(path: Path, target: Path, *, tile: int, quality: int) -> None:
     """Writes the image upright, in 8-bit grey or sRGB, as a JPEG-tiled TIFF."""
     orientation = describe(path).orientation
     with _explained():
-        if _is_jpeg_2000(path):
+        if _is_of_a_pdf(path):
+            with leaves.pdf_page(path) as page:
+                image = pyvips.Image.new_from_array(leaves.rendered(page, leaves.scale_of(page)), interpretation="srgb")
+        elif _is_jpeg_2000(path):
             image = _decode_jpeg_2000(path)
         else:
             image = _open(path, access="sequential" if orientation == 1 else "random").autorot()
@@ -66,12 +74,23 @@ def write_pyramid(path: Path, target: Path, *, tile: int, quality: int) -> None:
         image.cast("uchar").tiffsave(str(target), tile=True, pyramid=True, compression="jpeg", **options)
 
 
+def leaves_of(path: Path) -> list[leaves.Leaf]:
+    with _explained():
+        return leaves.listed(path)
+
+
+def _is_of_a_pdf(path: Path) -> bool:
+    return leaves.is_leaf(path) and leaves.is_pdf(path.parent)
+
+
 def _is_jpeg_2000(path: Path) -> bool:
-    with path.open("rb") as file:
+    with leaves.file_of(path).open("rb") as file:
         return file.read(8).startswith(_JPEG_2000)
 
 
-def _open(path: Path, **options: str) -> Any:
+def _open(path: Path, **options: str | int) -> Any:
+    if leaves.is_leaf(path):
+        path, options = path.parent, options | {"page": int(path.name) - 1}
     # From a source, as libvips would read "[…]" in a file's name as options.
     image = pyvips.Image.new_from_source(pyvips.Source.new_from_file(str(path)), "", fail_on="truncated", **options)
     if not image.get("vips-loader").startswith(_LOADERS):
@@ -95,5 +114,7 @@ def _explained() -> Iterator[None]:
         raise ImageError(
             "it is not an image, or is damaged" if is_unknown else f"it is damaged ({detail[0]})"
         ) from error
+    except ValueError as error:
+        raise ImageError(str(error)) from error
     except (OSError, SyntaxError) as error:  # Pillow raises both.
         raise ImageError(getattr(error, "strerror", None) or f"it is damaged ({error})") from error

@@ -55,19 +55,23 @@ def make(page: Page) -> str:
 
 
 def _convert_original(page: Page) -> str:
-    from iiif import originals  # libvips is loaded only by processes that make pyramids.
+    from iiif import leaves, originals  # libvips is loaded only by processes that make pyramids.
 
     original = Path(page.scan_origin)
     try:
-        with original.open("rb") as file:
-            name = f"{storage.folder_of(page.id)}/{hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()}.tif"
-        if not storage.scans().exists(name):
-            if originals.describe(original)[:2] != (page.width, page.height):
+        with leaves.file_of(original).open("rb") as file:
+            # A leaf's own digest is of all of it, and its file may have thousands.
+            is_leaf = leaves.is_leaf(original)
+            digest = f"{page.scan_digest:x}" if is_leaf else hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
+        if not storage.scans().exists(name := f"{storage.folder_of(page.id)}/{digest}.tif"):
+            if originals.describe(original)[:2] != (page.width, page.height) or (
+                is_leaf and leaves.digest_of(original) != page.scan_digest
+            ):
                 raise originals.ImageError("it has changed since it was loaded; load it again")
             _write(original, name)
     except storage.StoreUnavailable:
         raise
-    except (OSError, originals.ImageError) as error:
+    except (OSError, ValueError, originals.ImageError) as error:
         raise ScanUnavailable(f"{original}: {getattr(error, 'strerror', None) or error}") from error
     return name
 

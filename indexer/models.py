@@ -3,7 +3,10 @@ import secrets
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from indexer.classifying.models import Classifier, Example, Flag  # noqa: F401
 from indexer.correcting.models import CorrectedLine, CorrectedPage, Correction  # noqa: F401
+from indexer.ocr.models import MachineReading  # noqa: F401
+from indexer.sorting.models import Look, SortedSource  # noqa: F401
 from search.models import Entry, Page, Place, Source
 
 
@@ -44,6 +47,12 @@ class Upload(models.Model):
         _("sheet"), upload_to=_upload_path, max_length=400, blank=True, help_text=_("Descriptions, as CSV or Excel.")
     )
     flags = models.JSONField(default=dict)
+    reads_scans = models.BooleanField(
+        _("Read scans that have no transcription"),
+        default=False,
+        db_default=False,
+        help_text=_("Images and PDFs in a zip or tar file are read by machine."),
+    )
     sent = models.DateTimeField(_("sent"), auto_now_add=True)
     state = models.CharField(_("status"), choices=State, default=State.WAITING)
     attempts = models.SmallIntegerField(default=0)
@@ -104,6 +113,7 @@ class MaskReport(models.Model):
     comment = models.TextField(max_length=1000, blank=True)
     sent = models.DateTimeField(auto_now_add=True)
     is_open = models.BooleanField(default=True, db_index=True)
+    tone = models.TextField(db_default="", help_text="What the classifiers of tone make of the comment.")
 
 
 class MaskAct(models.Model):

@@ -80,6 +80,9 @@ class Report:
         self.refusals += 1
         self.say(self.as_known(f"Refused {name}: {cause}"))
 
+    def pass_over(self, place: str, scans: int) -> None:
+        self.say(self.as_known(f"{place}: {without_text(scans)}"))
+
     def as_known(self, text: str) -> str:
         for copy, origin in (self.origins | self.lasting_origins).items():
             text = text.replace(copy, origin)
@@ -98,3 +101,8 @@ class Report:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def without_text(scans: int) -> str:
+    have, them = ("image or PDF has", "it") if scans == 1 else ("images or PDFs have", "them")
+    return f"{scans:,} {have} no transcription, and so no text. Add --ocr to read {them}"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from indexer.registers import following
+from indexer.registers import following, forms
 from indexer.serving import Served
 from search.models import Mention, Text
 
@@ -10,6 +10,7 @@ from search.models import Mention, Text
 def write(page_id: int, served: Served) -> None:
     following.before_writing(page_id, served.stored.packed)
     Text.objects.filter(page=page_id).update(**served.stored._asdict())
+    forms.follow(page_id)
     Mention.objects.filter(page=page_id).delete()
     counts = Counter(
         (one.name, one.type, one.text, one.key, one.pin.place_id if one.pin else None, one.entry_id)

@@ -13,7 +13,7 @@ from search import facets, folding, naming, offers, parsing, pins, results, sear
 from search.facets import Facets
 from search.gate import Reader
 from search.geography import Area
-from search.index import DESCRIBED
+from search.index import COUNTED
 from search.meaning import finding, passages, related, vectors
 from search.meaning.scope import ANY_PAGE, Scope
 from search.models import PUBLIC_ID, Collection, Source
@@ -25,7 +25,7 @@ from search.searching import Choices, Search
 
 MARKING = ("s", "exact", "on", "off", "name", "pin", "area")
 """The parameters that decide what is marked on a page."""
-NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", "area", *DESCRIBED)
+NARROWING = ("periodFrom", "periodTo", "undated", "source", "archive", "area", *COUNTED)
 _MOST_NAMES = 8
 _NO_SUCH = 0  # An id that nothing has: a closed source and a missing one give the same answer.
 
@@ -124,7 +124,7 @@ class Asked:
         if year_from is not None and year_to is not None and year_from > year_to:
             complaint = _("The period ends before it begins. Try from %(first)s to %(last)s.")
             raise QueryError(complaint % {"first": year_to, "last": year_from})
-        terms: dict[str, int | str] = {name: self.get(name) for name in DESCRIBED if self.get(name)}
+        terms: dict[str, int | str] = {name: self.get(name) for name in COUNTED if self.get(name)}
         if self.get("source"):
             terms["source"] = self.source.id if self.source else _NO_SUCH
         if self.get("archive"):

@@ -165,6 +165,13 @@ MAIL_FROM = Variable("KILDESOK_MAIL_FROM", "", "The sender of that mail.", r"[^\
 ENTITY_MODEL = Variable(
     "KILDESOK_ENTITY_MODEL", "", "A Hugging Face model that finds names, in place of the built-in one."
 )
+OCR_COMMAND = Variable(
+    "KILDESOK_OCR_COMMAND",
+    "",
+    "A command that reads the handwriting in {image}, and writes ALTO or PAGE.",
+    r"""(?=.*\{image\})(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*""",
+    "kraken --alto -i {image} {output} segment -bl ocr -m /path/to/model",
+)
 LLM_URL = Variable(
     "KILDESOK_LLM_URL",
     "",

@@ -27,6 +27,8 @@ urlpatterns = [
     path("", include("portal.answers.urls")),
     path("", include("portal.accounts.urls")),
     path("", include("portal.review.urls")),
+    path("", include("portal.sorting.urls")),
+    path("", include("portal.classifying.urls")),
     path("language/<slug:code>/", choosing.choose, name="language"),
     path("", include("portal.branding.urls")),
     path("", include("portal.citing.urls")),

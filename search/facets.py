@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from search import database, index, names, naming, queueing, retrieval
 from search.gate import Gate, Reader
-from search.index import DESCRIBED
+from search.index import COUNTED
 from search.models import Source, language_name, public_id
 from search.retrieval import Filters
 from search.searching import Search
@@ -49,7 +49,7 @@ def count(search: Search, filters: Filters, gate: Gate, reader: Reader) -> Facet
 def _ask(search: Search, filters: Filters, gate: Gate) -> Any:
     inner = {
         name: {"terms": {"field": name, "size": _MOST_VALUES, "shard_size": _MOST_FROM_A_SHARD}}
-        for name in (*DESCRIBED, *OF_NAMES)
+        for name in (*COUNTED, *OF_NAMES)
     }
     inner["archive"] = {"terms": {"field": "collections", "size": _MOST_COLLECTIONS}}
     inner["sources"] = {"cardinality": {"field": "source", "precision_threshold": retrieval.DEEPEST_RESULT}}
@@ -65,10 +65,10 @@ def _read(answer: Any, filters: Filters, reader: Reader) -> Facets:
     chosen = answer["aggregations"]["chosen"]
     counts = {
         name: {one["key"]: one["doc_count"] for one in chosen[name]["buckets"]}
-        for name in ("archive", *DESCRIBED, *OF_NAMES)
+        for name in ("archive", *COUNTED, *OF_NAMES)
     }
     values = {"archive": _archives(counts["archive"], filters)}
-    for name in DESCRIBED:
+    for name in COUNTED:
         label = language_name if name == "language" else str
         values[name] = [Value(value, label(value), pages) for value, pages in counts[name].items()]
     known = names.describe(reader, [one for name in OF_NAMES for one in counts[name]])

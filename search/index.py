@@ -15,6 +15,8 @@ VERSION = 1
 """Raise it when `put` would give another document for the same page; the index is then built again."""
 DESCRIBED = ("kind", "place", "language")
 """The fields of a source that can be counted and filtered on."""
+COUNTED = (*DESCRIBED, "page_kind", "subject")
+"""Those, and the same of a page."""
 _NUMBER = re.compile(r"\d+")
 
 
@@ -40,6 +42,8 @@ class Placed(NamedTuple):
     rank: float
     has_table: bool
     named: Sequence[Named] = ()
+    kind: str = ""
+    subjects: Sequence[str] = ()
 
 
 @cache
@@ -69,6 +73,8 @@ def put(page: Placed, source: Source, rows: list[str]) -> Write:
         "has_table": page.has_table,
         **{name: getattr(source, name)[:200] or None for name in DESCRIBED},
     }
+    if page.kind or page.subjects:
+        document |= {"page_kind": page.kind or None, "subject": page.subjects}
     if page.named:
         document |= _of_names(page.named)
     closed_by = None if page.rule.is_public else page.rule.id

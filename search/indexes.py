@@ -12,7 +12,7 @@ from opensearchpy import RequestError
 
 from search import index, naming, tokens
 from search.engine import client
-from search.index import DESCRIBED
+from search.index import COUNTED
 
 _LONGEST_SEARCH = 10  # seconds
 # BM25 without the whole index's frequencies and lengths, through which closed pages would sway the order of open ones.
@@ -48,7 +48,7 @@ DEFINITION: dict[str, Any] = {
             "shelf": {"type": "keyword", "index": False},
             "rank": {"type": "double", "index": False},
             "has_table": {"type": "boolean", "doc_values": False},
-            **{name: {"type": "keyword"} for name in DESCRIBED},
+            **{name: {"type": "keyword"} for name in COUNTED},
             **{f"{type}s": {"type": "long", "index": False} for type in naming.LINKED},
             "pins": {"type": "keyword", "index": False},
             "points": {"type": "geo_point", "doc_values": False},

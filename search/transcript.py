@@ -28,6 +28,11 @@ _CORNERS = {kind: struct.Struct(f"<4{kind}") for kind in "HI"}
 MASK = "█"
 """What stands for a hidden character."""
 
+NO_FILE = 0
+"""The file digest of a page that came as a scan alone."""
+UNREAD = 0
+"""Its text digest until it has been read."""
+
 # A line's flags.
 STARTS_BLOCK = 1
 STARTS_ROW = 2  # It opens a table row or follows a table, so no phrase runs into it.

@@ -1,4 +1,4 @@
-// The mask editor. The form holds the box; dragging on the scan only fills it in.
+// The editor of masks, and of a form's fields. The form holds the box; dragging on the scan only fills it in.
 "use strict";
 (() => {
   const words = document.getElementById("words");
@@ -25,6 +25,7 @@
     sheet.classList.toggle("has-box", width > 0 && height > 0);
     const title = document.getElementById("box-title");
     title.textContent = field("mask").value ? title.dataset.moving : title.dataset.drawing;
+    form.classList.toggle("is-moving", Boolean(field("mask").value));
   };
   const setBox = (sides) => {
     SIDES.forEach((side, n) => (field(side).value = Math.max(Math.round(sides[n]), 0)));

@@ -10,14 +10,20 @@ import django
 
 def fetch_all():
     from indexer.analysis import fetching
-    from portal.services import downloads, shared
+    from portal.services import downloads, shared, tesseract
     from search.meaning import embedder
     from search.spellings import lexicon
     from tests import viewers
 
     jobs = [partial(downloads.programs, service.packages) for service in shared.SERVICES]
     jobs += [partial(fetching.pipeline, language) for language in fetching.LANGUAGES]
-    jobs += [downloads.frontend, viewers.fetched, lexicon.prepare, partial(embedder.prepare, embedder.DEFAULT)]
+    jobs += [
+        downloads.frontend,
+        tesseract.fetched,
+        viewers.fetched,
+        lexicon.prepare,
+        partial(embedder.prepare, embedder.DEFAULT),
+    ]
     with ThreadPoolExecutor(len(jobs)) as threads:
         list(threads.map(lambda job: job(), jobs))
 

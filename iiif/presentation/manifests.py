@@ -14,6 +14,7 @@ from iiif.contexts import NAV_PLACE, PRESENTATION, TEXT_GRANULARITY
 from iiif.presentation import canvases, parts
 from iiif.scans import Scan
 from iiif.text import names
+from search import structure
 from search.gate import Reader
 from search.models import Page, Source
 
@@ -50,8 +51,13 @@ def written(source: Source, reader: Reader) -> bytes:
         whole |= {"@context": [NAV_PLACE, *whole["@context"]], "navPlace": places}
     whole["items"] = [msgspec.Raw(canvases.written(page)) for page in pages]
     positions = {page.id: position for position, page in enumerate(pages)}
-    if structures := [item.written for item in _ranges(source.structure, f"{address}/range", positions)]:
-        whole["structures"] = structures
+    documents = structure.documents(source, {page.id: page.number for page in pages})
+    ranges = (
+        *_ranges(source.structure, f"{address}/range", positions),
+        *_ranges(documents, f"{address}/document", positions),
+    )
+    if ranges:
+        whole["structures"] = [item.written for item in ranges]
     return msgspec.json.encode(whole)
 
 
@@ -67,9 +73,9 @@ class _Item(NamedTuple):
     written: dict[str, Any]
 
 
-def _ranges(structure: list[dict[str, Any]], address: str, positions: Mapping[int, int]) -> Iterator[_Item]:
+def _ranges(divisions: list[dict[str, Any]], address: str, positions: Mapping[int, int]) -> Iterator[_Item]:
     """They can name every canvas again, which iiif-prezi3 would take as long over as over the canvases."""
-    for number, part in enumerate(structure, 1):
+    for number, part in enumerate(divisions, 1):
         inner = list(_ranges(part["parts"], f"{address}/{number}", positions))
         covered = {position for item in inner for position in item.positions}
         # A client reads the items in turn, so a page that METS gives both to a chapter and its section comes once.

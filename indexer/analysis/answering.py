@@ -1,18 +1,20 @@
 """Analyses one text or transcription file that is not in the archive, and keeps nothing of it."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from indexer.analysis import recognising
+from indexer.analysis import letters, recognising
 from indexer.analysis.entities import Entity
 from indexer.analysis.running import Running, with_tags
 from indexer.analysis.settling import Known
 from indexer.analysis.titles import bare_name
+from indexer.classifying import applying
+from indexer.classifying.models import Classifier
 from indexer.geometry.placing import place
 from indexer.limits import Refusal
 from indexer.masking import numbers
@@ -36,6 +38,8 @@ class Wanted(NamedTuple):
     entities: bool
     identity_numbers: bool
     most_characters: int
+    letter: Sequence[str] = ()
+    classifiers: Sequence[Classifier] | None = None
 
 
 def of_text(text: str, wanted: Wanted) -> Found:
@@ -48,7 +52,9 @@ def of_text(text: str, wanted: Wanted) -> Found:
         starts = [word.start() for word in re.finditer(r"\S+", text)]
         found_numbers = numbers.find(assemble(Draft(lines, (None, None))).transcript)
         answer["identity_numbers"] = [_number(text, one, starts.__getitem__) for one in found_numbers]
-    return answer
+    parts = letters.find(text) if wanted.letter else {}
+    answer |= {part: _part(text, part, *parts[part]) if part in parts else None for part in wanted.letter}
+    return answer | _classes(text, wanted)
 
 
 def of_file(content: bytes, wanted: Wanted) -> Found:
@@ -66,7 +72,35 @@ def of_file(content: bytes, wanted: Wanted) -> Found:
         answer["entities"] = _in_one_text(pages, list(map(_boxed_entities, transcripts, pages, predicted)))
     if wanted.identity_numbers:
         answer["identity_numbers"] = _in_one_text(pages, list(map(_boxed_numbers, transcripts, pages)))
-    return answer
+    if wanted.letter:
+        answer |= dict.fromkeys(wanted.letter) | dict(_boxed_parts(transcripts, pages, text, wanted.letter))
+    return answer | _classes(text, wanted)
+
+
+def _classes(text: str, wanted: Wanted) -> Found:
+    if wanted.classifiers is None:
+        return {}
+    said = applying.predict(wanted.classifiers, [text] if any(map(str.isalnum, text)) else [])
+    return {"classes": {one.name: own[0]._asdict() if own else None for one, own in said.items()}}
+
+
+def _part(text: str, part: str, start: int, end: int) -> Found:
+    found = {"text": text[start:end], "start": start, "end": end}
+    return found | {"value": letters.iso(text[start:end])} if part == "date" else found
+
+
+def _boxed_parts(
+    transcripts: list[Transcript], pages: list[Running], text: str, wanted: Sequence[str]
+) -> Iterator[tuple[str, Found]]:
+    """They are found in the lines as they stand, and then placed in the running text."""
+    lined = "\n".join(line for transcript in transcripts for line in transcript.lines)
+    words = [(n, word) for n, transcript in enumerate(transcripts) for word in range(transcript.word_count)]
+    offsets = [0, *accumulate(len(page.text) + 1 for page in pages)]
+    for part, (start, end) in letters.find(lined).items():
+        (n, first), (_, last) = (words[len(lined[:at].split()) - 1] for at in (start + 1, end))
+        if part in wanted:
+            found = _part(text, part, offsets[n] + pages[n].start_of(first), offsets[n] + pages[n].end_of(last))
+            yield part, found | {"page": n + 1, "boxes": transcripts[n].boxes(first, last)}
 
 
 def _settled(texts: list[str], languages: list[str]) -> list[list[Entity]]:

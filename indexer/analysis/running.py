@@ -41,6 +41,9 @@ class Running:
     def start_of(self, word: int) -> int:
         return self._starts[word]
 
+    def end_of(self, word: int) -> int:
+        return self._ends[word]
+
     @cached_property
     def tags(self) -> list[Entity]:
         """The names that the file itself marks."""

@@ -8,15 +8,17 @@ from django.db.models import F, Model, Q
 from django.utils.text import slugify
 
 from indexer import access
-from indexer.describing import fields, terms
+from indexer.describing import fields, language, terms
 from indexer.limits import Refusal
 from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions.asking import relink
 from indexer.models import Receipt
+from indexer.sorting.asking import read_forms
 from indexer.work import queue
 from search import changes, folding, periods
 from search.models import Collection, FormerSlug, Source, Work
+from search.transcript import UNREAD
 
 _PLAIN_FIELDS = ("reference", "creator", "place", "language", "kind", "rights", "credit", "note")
 _CLOSING = ("access", "restricted")
@@ -43,6 +45,7 @@ def describe(
         lock_sources(source.id)
         source.refresh_from_db()
     ranges_before = fields.merged(source.descriptions).get("restricted", "")
+    read_as = fields.for_reading(source.descriptions)
     before = {name: getattr(source, name) for name in (*_SHOWN, *_INDEXED)}
     if source.pk and source.descriptions != combined(source, descriptions):
         Receipt.objects.filter(sources=source).delete()
@@ -72,6 +75,8 @@ def describe(
     is_due = names_pages or ranges != (source.restricted if is_loading else ranges_before)
     if not is_new and is_due and access.restrict(source, ranges, only_closes=is_loading):
         changed.add("restricted")
+    if not is_new and read_as != fields.for_reading(source.descriptions):
+        queue.ask_again(source.pages.filter(Q(machine_reading__isnull=False) | Q(text_digest=UNREAD)), Work.Stage.READ)
     if is_new or not changed:
         return False
     if "slug" in changed:
@@ -83,6 +88,7 @@ def describe(
     if changed.intersection(_INDEXED):
         source.pages.update(version=F("version") + 1)
         queue.ask(source.pages.all(), Work.Stage.INDEX)
+        read_forms(source.pages.all())
         forget_empty_collections()
     if changed.intersection(("language", "year_to")):
         queue.ask(source.pages.all(), Work.Stage.ANALYSE)
@@ -91,6 +97,12 @@ def describe(
     if source.page_count:
         changes.record(source)
     return True
+
+
+def detect_language(source: Source) -> str:
+    if detected := language.of(source):
+        describe(source, {"detected": source.descriptions.get("detected", {}) | {"language": detected}})
+    return detected
 
 
 def combined(source: Source, descriptions: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:

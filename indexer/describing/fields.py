@@ -28,6 +28,7 @@ _HEADINGS = {
     "credit": "attribution kreditering kreditt",
     "note": "notes description beskrivelse beskrivning merknad bemaerkning anmarkning kommentar kuvaus",
     "reading": "readby lestav laestaf lastav",
+    "script": "skrift skrifttype",
     "access": "tilgang adgang atkomst tillgang paasy",
     "restricted": "restrictedpages closedpages sperredesider spaerredesider sparradesidor",
     "opens": "opening openingdate apnes abnes oppnas sperrettil",
@@ -58,6 +59,9 @@ HELP = {
     "credit": gettext_noop("Shown with every page."),
     "note": gettext_noop("Shown on the source's own page."),
     "reading": gettext_noop("Who read the text: machine or people. Said on every page."),
+    "script": gettext_noop(
+        "For scans that are read by machine: roman, fraktur or handwriting. Tried out if not given."
+    ),
     "manifest": gettext_noop("Shows the transcriptions on the images of this IIIF manifest."),
 }
 
@@ -76,6 +80,11 @@ _LANGUAGES = {
     "la": "lat latin",
 }
 _READERS = {"machine": "maskin maskine htr ocr", "people": "person human mennesker manniskor manual manuell"}
+_SCRIPTS = {
+    "roman": "print printed typescript antiqua antikva latin trykk tryk tryck maskinskrift",
+    "fraktur": "gothic blackletter gotisk",
+    "handwriting": "handwritten handskrift haandskrift",
+}
 _LONGEST = 2000
 
 
@@ -127,6 +136,10 @@ def checked_value(name: str, text: str) -> str:
         if not (reader := by_synonym(_READERS).get(plain(text))):
             raise Refusal(f"the reading “{text}” must be machine or people")
         return reader
+    elif name == "script":
+        if not (script := by_synonym(_SCRIPTS).get(plain(text))):
+            raise Refusal(f"the script “{text}” must be roman, fraktur or handwriting")
+        return script
     elif name == "slug" and not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", text):
         raise Refusal(f"the slug “{text}” may have only a to z, digits, - and _, and at most 100 of them")
     return text
@@ -134,3 +147,9 @@ def checked_value(name: str, text: str) -> str:
 
 def merged(descriptions: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
     return {name: value for origin in ORIGINS for name, value in descriptions.get(origin, {}).items()}
+
+
+def for_reading(descriptions: Mapping[str, Mapping[str, str]]) -> tuple[str, str]:
+    """The language and the script that people have given, by which scans are read."""
+    given = merged({**descriptions, "detected": {}})
+    return given.get("language", ""), given.get("script", "")

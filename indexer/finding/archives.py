@@ -23,7 +23,7 @@ from indexer.limits import Refusal
 from indexer.readers import formats
 from search.models import Page, Work
 
-_WANTED = (*formats.SUFFIXES, *names.IMAGE_SUFFIXES, *names.ARCHIVE_SUFFIXES, *DESCRIPTION_FILES)
+_WANTED = (*formats.SUFFIXES, *names.IMAGE_SUFFIXES, ".pdf", *names.ARCHIVE_SUFFIXES, *DESCRIPTION_FILES)
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, NotImplementedError)
 _SPARE_BYTES = 1_000_000_000
 _ALWAYS_ALLOWED_BYTES = 200_000_000
@@ -125,6 +125,7 @@ def _keep_only_awaited(folder: Path) -> None:
     awaited = set(pages.values_list("scan_origin", flat=True))
     if not awaited:
         shutil.rmtree(folder)
+    awaited |= set(map(os.path.dirname, awaited))  # The file that a leaf is in.
     for parent, _, files in os.walk(folder):
         for path in {os.path.join(parent, name) for name in files} - awaited:
             os.unlink(path)

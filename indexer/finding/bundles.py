@@ -33,7 +33,8 @@ def split(folder: Folder, location: str, pattern: re.Pattern[str] | None, compla
     pictures.sort(key=lambda picture: names.natural(picture.name))
 
     bundles = [_from_mets(folder, path, root, pages, pictures) for path, root in documents["mets"].items()]
-    bundles = [bundle for bundle in bundles if bundle.slots]
+    if pages or len(bundles) > 1:  # A lone document may describe scans that have no text.
+        bundles = [bundle for bundle in bundles if bundle.slots]
     rest = [pages[stem] for stem in sorted(pages, key=names.natural)]
     if folder.only_document:
         rest = []
@@ -95,12 +96,16 @@ def _is_beside(file: str, folders: set[str]) -> bool:
     return folder in folders or names.is_part_folder(os.path.basename(folder))
 
 
+def part_named(slot: Slot, pattern: re.Pattern[str]) -> str:
+    found = pattern.search(slot.name)
+    return (found[1 if pattern.groups else 0] or "") if found else ""
+
+
 def _split_by_name(bundle: Bundle, pattern: re.Pattern[str]) -> Iterator[Bundle]:
     """Files whose names give the same first group, or the same match, are one source."""
     groups: dict[str, list[Slot]] = defaultdict(list)
     for slot in bundle.slots:
-        found = pattern.search(names.base_name(slot.files[0]))
-        groups[(found[1 if pattern.groups else 0] or "") if found else ""].append(slot)
+        groups[part_named(slot, pattern)].append(slot)
     for name, slots in groups.items():
         shared = {
             origin: fields.keys() - {"title", "id", "reference"} for origin, fields in bundle.descriptions.items()

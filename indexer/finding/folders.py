@@ -30,6 +30,7 @@ class Folder:
     """Those of subfolders that a METS document has made a part of this one."""
     texts: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
+    pdfs: list[str] = field(default_factory=list)
     archives: list[str] = field(default_factory=list)
     subfolders: dict[str, list[str]] = field(default_factory=dict)
     """By name: page/vol1 and images/vol1 are one subfolder."""
@@ -40,10 +41,13 @@ class Folder:
     only_document: str = ""
     """The METS file that was named; what it does not list is left alone."""
     is_excerpt: bool = False
+    named: str = ""
+    """The file or part folder that was named. A scan outside it never becomes a page by itself."""
 
     def absorb(self, other: "Folder") -> None:
         self.texts += other.texts
         self.images += other.images
+        self.pdfs += other.pdfs
         self.archives += other.archives
         self.inner_descriptions += filter(None, [other.description, *other.inner_descriptions])
         for name, paths in other.subfolders.items():
@@ -52,6 +56,9 @@ class Folder:
     def absorb_folders_named_in(self, documents: list[str], complain: Complaint) -> None:
         for name in sorted(mets.folders_named_in(documents) & self.subfolders.keys()):
             self.absorb(read(self.subfolders.pop(name), name, complain))
+
+    def is_named(self, path: str) -> bool:
+        return not self.named or path == self.named or path.startswith(self.named + os.sep)
 
     @property
     def descriptions(self) -> tuple[str, ...]:
@@ -101,6 +108,8 @@ def _sort_in(folder: Folder, entry: os.DirEntry[str], real_parent: str) -> str |
         folder.texts.append(entry.path)
     elif name.endswith(names.IMAGE_SUFFIXES):
         folder.images.append(entry.path)
+    elif name.endswith(".pdf"):
+        folder.pdfs.append(entry.path)
     elif name.endswith((*names.ARCHIVE_SUFFIXES, *_UNOPENED_ARCHIVES)):  # The latter, to be refused aloud.
         folder.archives.append(entry.path)
     elif name in DESCRIPTION_FILES:

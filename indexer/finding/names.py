@@ -10,7 +10,7 @@ from natsort import natsort_keygen
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp")
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tbz2")
 
-_EXTENSION = "|".join(suffix[1:] for suffix in IMAGE_SUFFIXES) + "|xml|alto|hocr|x?html?"
+_EXTENSION = "|".join(suffix[1:] for suffix in IMAGE_SUFFIXES) + "|pdf|xml|alto|hocr|x?html?"
 _FORMAT_ENDING = re.compile(rf"(?<=.)(?:\.(?:{_EXTENSION})|[._-](?:alto|page|pagexml|hocr|ocr|htr))+$")
 _PART_WORD = (
     r"page(?:xml)?(?:20[12]\d)?|pages|alto(?:xml)?(?:v?[1-4])?|hocr|xml|html|ocr|htr|gt|ground|truth|"

@@ -45,9 +45,10 @@ class _Images:
         return {number for number in numbers if names.home_of(self.groups[number][0].path) in homes} or numbers
 
 
-def pair(bundle: Bundle) -> None:
+def pair(bundle: Bundle) -> set[str]:
+    """Returns the paths of the images that are, or may be, a page's."""
     if not bundle.pictures:
-        return
+        return set()
     images = _Images(bundle.pictures, bundle.homes)
     pages = [_Page(slot, 0, "", slot.original_number) for slot in bundle.slots if not slot.pictures]
     ambiguous: dict[tuple[str, int], set[int]] = {}
@@ -92,8 +93,10 @@ def pair(bundle: Bundle) -> None:
             choices = " or ".join(images.groups[number][0].name for number in sorted(found))
             bundle.notes.append(("More than one image could fit, so none is shown", f"{page.slot.stem} ({choices})"))
     for number, group in enumerate(images.groups):
-        if number not in images.taken and not bundle.shares_pictures:
+        if number not in images.taken and not bundle.shares_pictures and group[0].remote:
             bundle.notes.append(("Images that no transcription could be paired with", group[0].name))
+    claimed = images.taken.union(*ambiguous.values())
+    return {picture.path for number in claimed for picture in images.groups[number]}
 
 
 def _masters_first(slot: Slot) -> list[str]:

@@ -1,5 +1,6 @@
 """What has been found to load: plain values, which can be sent to another process."""
 
+import heapq
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -17,6 +18,8 @@ class Picture(msgspec.Struct):
     path: str = ""
     remote: dict[str, Any] | None = None
     canvas: tuple[int, int] = (0, 0)
+    digest: int | None = None
+    """Of a page in a PDF or a TIFF."""
 
     @classmethod
     def of_file(cls, path: str) -> Self:
@@ -34,6 +37,12 @@ class Slot(msgspec.Struct):
     """None if nothing is said of it, so that a date given earlier stands."""
     pictures: dict[int, list[Picture]] = {}
     """The versions of the image, for each page in the file; nearly all files have just one."""
+    is_scan: bool = False
+    """It has no transcription, and is read from its picture."""
+
+    @property
+    def name(self) -> str:
+        return self.pictures[0][0].name if self.is_scan else names.base_name(self.files[0])
 
 
 class Part(NamedTuple):
@@ -65,6 +74,12 @@ class Bundle:
     homes: set[str] = field(default_factory=set)
     """The folders that have transcriptions, this source's or its neighbours'."""
     parts: list[Part] = field(default_factory=list)
+    passed_over: list[Slot] = field(default_factory=list)
+    """Scans with no transcription, which nobody has asked to have read."""
+
+    def take_in(self, slots: list[Slot]) -> None:
+        """Each falls in by its name."""
+        self.slots = list(heapq.merge(self.slots, slots, key=lambda slot: names.natural(slot.stem)))
 
     def make_stems_unique(self) -> None:
         seen: Counter[str] = Counter()

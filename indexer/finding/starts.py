@@ -29,9 +29,11 @@ def folders_at(path: str, complain: Complaint) -> Iterator[Folder]:
         return [one for one in paths if one == path or one.startswith(path + os.sep)]
 
     around = folders.read([root], name, lambda where, cause: complain(where, cause) if within([where]) else None)
-    around.location, around.lineage = path, lineage
+    around.location, around.lineage, around.named = path, lineage, path
+    scanned = set(map(names.stem, within(around.images)))
+    of_the_scans = [one for one in around.texts if names.stem(one) in scanned]
     if not is_file:
-        around.texts, around.archives = within(around.texts), within(around.archives)
+        around.texts, around.archives = within(around.texts) or of_the_scans, within(around.archives)
         around.subfolders = {name: paths for name, paths in around.subfolders.items() if within(paths)}
         yield from folders.walk(around, complain)
     elif path.lower().endswith(names.ARCHIVE_SUFFIXES):
@@ -40,7 +42,10 @@ def folders_at(path: str, complain: Complaint) -> Iterator[Folder]:
     elif mets.kind_of(path) == "mets":
         around.absorb_folders_named_in([path], complain)
         yield replace(around, location="", archives=[], only_document=path)
-    elif not path.lower().endswith(names.IMAGE_SUFFIXES):
+    elif path.lower().endswith((*names.IMAGE_SUFFIXES, ".pdf")):
+        is_alone = around.images + around.pdfs == [path] and around.texts == of_the_scans
+        yield replace(around, name=names.stem(path), texts=of_the_scans, archives=[], is_excerpt=not is_alone)
+    else:
         is_alone = around.texts == [path]
         yield replace(around, name=names.stem(path), texts=[path], archives=[], is_excerpt=not is_alone)
 
@@ -53,7 +58,7 @@ def count_texts(path: str) -> int:
 
 def joined(bundles: list[Bundle]) -> Bundle:
     """One source of several folders. Their stems are told apart by their folders' names."""
-    whole = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={}, parts=[])
+    whole = replace(bundles[0], slots=[], pictures=[], notes=[], descriptions={}, parts=[], passed_over=[])
     for bundle in bundles[1:]:
         said = fields.merged(bundle.descriptions)
         if terms.parse_ranges(said.get("restricted", "")) and "restricted" not in bundle.descriptions.get("flags", {}):
@@ -62,9 +67,10 @@ def joined(bundles: list[Bundle]) -> Bundle:
                 "name those of the whole with --restricted"
             )
     for bundle in bundles:
-        for slot in bundle.slots if len(bundles) > 1 else ():
+        for slot in bundle.slots + bundle.passed_over if len(bundles) > 1 else ():
             slot.stem = f"{bundle.name.lower()}/{slot.stem}"
         whole.slots += bundle.slots
+        whole.passed_over += bundle.passed_over
         whole.parts += bundle.parts
         whole.notes += bundle.notes
         for origin, described in bundle.descriptions.items():

@@ -12,6 +12,7 @@ from indexer.loading.pool import CORES, Pool, one_by_one
 Result = TypeVar("Result")
 _BATCH_BYTES = 5_000_000
 _LEAST_BATCH_BYTES = 1_000_000  # Less is not worth a second process.
+_BYTES_A_SCAN = 50_000
 
 
 def in_batches(
@@ -36,6 +37,8 @@ def in_batches(
 
 
 def _size(slot: Slot) -> int:
+    if slot.is_scan:
+        return _BYTES_A_SCAN
     with suppress(OSError):
         return sum(map(os.path.getsize, slot.files)) + 2000
     return 0

@@ -5,20 +5,22 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from indexer import limits
 from indexer.describing import fields, toml_file
 from indexer.describing.sheet import Sheet
-from indexer.finding import archives, bundles, folders, names, pairing, starts
+from indexer.finding import archives, bundles, folders, names, pairing, scans, starts
 from indexer.finding.folders import Folder
-from indexer.finding.plan import Bundle
+from indexer.finding.plan import Bundle, Slot
 from indexer.limits import Refusal
 from indexer.remote.documents import Document
 from indexer.remote.harvest import Harvest
 from indexer.report import Report
 from search.models import Source
+
+_UNUSED_DATE = "A date in source.toml is not used, as no page has its name"
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Options:
     sheet: Sheet | None = None
     prunes: bool = False
     is_dry: bool = False
+    reads_scans: bool = False
+    sorts: bool = False
 
 
 @dataclass
@@ -51,10 +55,10 @@ Shipment = Folder | Archive | Manifest
 
 def shipments(tree: Iterator[Folder]) -> Iterator[Folder | Archive]:
     for folder in tree:
-        if folder.texts:
+        is_alone = len(folder.archives) == 1 and not folder.texts and not folder.subfolders
+        if folder.texts or (not is_alone and (folder.images or folder.pdfs)):
             yield folder
         for path in sorted(folder.archives, key=names.natural):
-            is_alone = len(folder.archives) == 1 and not folder.texts and not folder.subfolders
             yield Archive(path, folder.descriptions, folder if is_alone else None)
 
 
@@ -65,6 +69,7 @@ class Gathering:
     workspaces: ExitStack
     """Holds what is unpacked or fetched until its bundles are loaded."""
     is_all_local: bool = True
+    has_passed_over: bool = False
 
     def bundles(self, shipment: Shipment, depth: int = 0) -> Iterator[Bundle]:
         try:
@@ -84,16 +89,57 @@ class Gathering:
         pattern = self.options.split or toml_file.read(folder.lineage, own).split or _earlier_pattern(location)
         found = list(bundles.split(folder, location, pattern, self.report.refuse))
         self.report.advance(len(folder.texts) - sum(len(slot.files) for bundle in found for slot in bundle.slots))
+        claimed, ready = set[str](), list[Bundle]()
         for bundle in found:
-            try:
-                _add_toml(bundle, folder, is_alone=len(found) == 1)
-                self._add_operators_words(bundle)
-                self._pair(bundle)
-                bundle.make_stems_unique()
-            except Refusal as refusal:
-                self.report.refuse(bundle.location, str(refusal))
-            else:
+            if self._describe(bundle, folder, is_alone=len(found) == 1):
+                try:
+                    claimed |= self._pair(bundle)
+                    ready.append(bundle)
+                except Refusal as refusal:
+                    self.report.refuse(bundle.location, str(refusal))
+        if len(ready) == len(found):  # Else a refused source's images would pass for having no transcription.
+            ready += self._of_scans(folder, location, pattern, found, scans.untranscribed(folder, claimed))
+        for bundle in ready:
+            bundle.make_stems_unique()
+            self.has_passed_over |= bool(bundle.passed_over)
+            if bundle.slots:
                 yield bundle
+            elif bundle.passed_over:
+                self.report.pass_over(bundle.location, len(bundle.passed_over))
+
+    def _of_scans(
+        self, folder: Folder, location: str, pattern: re.Pattern[str] | None, found: list[Bundle], paths: list[str]
+    ) -> list[Bundle]:
+        """Gives the sources that are found their scans with no transcription, and returns any new ones."""
+        is_asked = self.options.reads_scans
+        singles, books = scans.as_pages(paths, self.report.refuse) if is_asked else (scans.unopened(paths), {})
+        blank = Bundle(folder.name, location, [], [], is_one_file=folder.is_excerpt)
+        taken: dict[int, tuple[Bundle, list[Slot]]] = {}
+        for owner, slot in zip(scans.owners(found, singles, blank, pattern), singles, strict=True):
+            taken.setdefault(id(owner), (owner, []))[1].append(slot)
+        for owner, slots in taken.values():
+            owner.take_in(slots) if is_asked else owner.passed_over.extend(slots)
+        new = [owner for owner, _ in taken.values() if not any(owner is one for one in found)]
+        for path, slots in books.items():
+            if scans.is_a_copy(slots, found):
+                cause = "it has as many pages as the transcriptions beside it. To load it too, name it by itself"
+                self.report.say(self.report.as_known(f"Passed over {path}, as {cause}"))
+            else:
+                new.append(scans.as_source(path, slots, folder, location))
+        is_only = len(new) + sum(bool(one.slots) for one in found) == 1 and not folder.is_excerpt
+        for bundle in [one for one in found if is_asked and id(one) in taken]:
+            bundle.notes = [note for note in bundle.notes if note[0] != _UNUSED_DATE]
+            _add_toml(bundle, folder, is_alone=len(found) == 1)  # Its dates may be of the scans.
+        return [one for one in new if self._describe(one, folder, is_alone=is_only or (one is blank and not found))]
+
+    def _describe(self, bundle: Bundle, folder: Folder, *, is_alone: bool) -> bool:
+        try:
+            _add_toml(bundle, folder, is_alone=is_alone)
+            self._add_operators_words(bundle)
+        except Refusal as refusal:
+            self.report.refuse(bundle.location, str(refusal))
+            return False
+        return True
 
     def _from_archive(self, archive: Archive, depth: int) -> Iterator[Bundle]:
         if depth >= limits.DEEPEST_NESTING:
@@ -106,9 +152,13 @@ class Gathering:
         root = folders.read([str(workspace)], name, self.report.refuse)
         root.lineage = archive.lineage
         inside = list(shipments(folders.walk(root, self.report.refuse)))
-        if archive.around and len(inside) == 1 and isinstance(only := inside[0], Folder):
-            only.images = only.images or archive.around.images
-            only.description = only.description or archive.around.description
+        if around := archive.around:
+            if len(inside) == 1 and isinstance(only := inside[0], Folder):
+                only.description = only.description or around.description
+                if only.texts and not only.images:
+                    only.images, around = around.images, replace(around, images=[])
+            if around.images or around.pdfs:
+                inside.append(around)
         for shipment in inside:
             yield from self.bundles(shipment, depth + 1)
 
@@ -129,11 +179,11 @@ class Gathering:
         split = {"split": self.options.split.pattern} if self.options.split else {}
         bundle.descriptions["flags"] = self.options.flags | split
 
-    def _pair(self, bundle: Bundle) -> None:
+    def _pair(self, bundle: Bundle) -> set[str]:
+        """Returns the paths of the images that have a transcription."""
         if not (url := fields.merged(bundle.descriptions).get("manifest")):
-            pairing.pair(bundle)
-            return
-        self.is_all_local = False
+            return pairing.pair(bundle)
+        self.is_all_local, own = False, {picture.path for picture in bundle.pictures}
         try:
             harvest = Harvest(url, self.report, is_named=self._is_operators(bundle))
             harvest.lend_images(bundle)
@@ -141,6 +191,7 @@ class Gathering:
             raise Refusal(f"its manifest, {url}: {refusal}") from refusal
         pairing.pair(bundle)
         harvest.look_up_images(bundle)
+        return own
 
     def _is_operators(self, bundle: Bundle) -> bool:
         """Whether the operator named the manifest. A source.toml inside an archive is someone else's word."""
@@ -149,7 +200,7 @@ class Gathering:
 
 
 def _add_toml(bundle: Bundle, folder: Folder, *, is_alone: bool) -> None:
-    files = (file for slot in bundle.slots for file in slot.files)
+    files = (file for slot in bundle.slots for file in ([slot.pictures[0][0].path] if slot.is_scan else slot.files))
     folders_used = {os.path.dirname(file) + "/" for file in files} if folder.inner_descriptions else set()
     inner = [
         path
@@ -163,7 +214,7 @@ def _add_toml(bundle: Bundle, folder: Folder, *, is_alone: bool) -> None:
         for slot in bundle.slots:
             slot.period = described.dates.get(slot.stem, slot.period or "")
         for stem in described.dates.keys() - {slot.stem for slot in bundle.slots} if own else ():
-            bundle.notes.append(("A date in source.toml is not used, as no page has its name", stem))
+            bundle.notes.append((_UNUSED_DATE, stem))
 
 
 def _earlier_pattern(location: str) -> re.Pattern[str] | None:

@@ -17,6 +17,7 @@ from indexer.loading.preparing import Prepared, prepare_new, refused
 from indexer.models import Mask
 from search import packing
 from search.models import Page, Source, Text
+from search.transcript import NO_FILE
 
 _MOST_CANDIDATES = 10
 # How much of two readings' wording must agree.
@@ -89,12 +90,11 @@ class Recognition:
         )
 
     def _has_the_same_pages(self) -> Q:
-        probe = next(
-            (page for stem in _spread(list(self._slots)) if (page := self._sample(stem)) and _has_text(page)), None
-        )
-        if probe is None:
+        samples = filter(None, map(self._sample, _spread(list(self._slots))))
+        if not (probe := next((page for page in samples if _has_text(page) or page.is_unread), None)):
             return Q(id__in=[])
-        alike = Q(text_digest=probe.text_digest) | (Q(scan_digest=probe.scan.digest) if probe.scan else Q())
+        alike = Q() if probe.is_unread else Q(text_digest=probe.text_digest)
+        alike |= Q(scan_digest=probe.scan.digest) if probe.scan else Q()
         return Q(id__in=list(Page.objects.filter(alike).values_list("source", flat=True)[:_MOST_CANDIDATES]))
 
     def _is(self, source: Source, *, has_sign: bool = False) -> bool:
@@ -106,7 +106,7 @@ class Recognition:
             or source.reference not in ("", reference or source.reference)
         ):
             return False
-        stored = {stem.partition("#")[0] for stem in source.pages.values_list("stem", flat=True)}
+        stored = {one for stem in source.pages.values_list("stem", flat=True) for one in (stem, stem.partition("#")[0])}
         if not stored:
             return is_here or has_sign  # Its first load was cut short.
         stems = _spread([stem for stem in self._slots if stem in stored] or list(self._slots))
@@ -137,13 +137,15 @@ def _has_text(page: Prepared) -> bool:
 
 
 def _is_held(page: Prepared, source: Source, has_sign: bool, is_here: bool) -> bool:
+    if page.is_unread:
+        return page.scan is not None and source.pages.filter(scan_digest=page.scan.digest).exists()
     if source.pages.filter(text_digest=page.text_digest).exists():
         return _has_text(page) or has_sign
     texts = Text.objects.filter(page__source=source)
     if page.served is None or not (text := texts.filter(page__stem=page.stem).select_related("page").first()):
         return False
     has_same_scan = page.scan is not None and page.scan.digest == text.page.scan_digest
-    if has_sign and has_same_scan:
+    if has_same_scan and (has_sign or text.page.file_digest == NO_FILE):
         return True
     others = texts.exclude(page=text.page).exclude(tokens=b"").order_by("page__number")
     beside = others.filter(page__number__gt=text.page.number).first() or others.last()

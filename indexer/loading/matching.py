@@ -8,6 +8,7 @@ from indexer.loading.preparing import Known, Preparation, best_scan, prepare
 
 Job = tuple[Slot, dict[str, Known]]
 """A slot, and the stored page for each stem in it."""
+_NO_TEXT = -1  # Like no stored text, so that a scan is known by its image or its name.
 
 
 def by_stem(slots: list[Slot], known: list[Known]) -> list[Job]:
@@ -20,8 +21,11 @@ def by_stem(slots: list[Slot], known: list[Known]) -> list[Job]:
 
 def digests(jobs: list[Job]) -> list[dict[str, int]]:
     """For each job, the digest of each of its pages' text."""
-    found = (prepare(Slot(slot.stem, slot.files), stored, serves=False) for slot, stored in jobs)
-    return [{page.stem: page.text_digest for page in done.pages} for done in found]
+    return [{slot.stem: _NO_TEXT} if slot.is_scan else _digests(slot, stored) for slot, stored in jobs]
+
+
+def _digests(slot: Slot, stored: dict[str, Known]) -> dict[str, int]:
+    return {page.stem: page.text_digest for page in prepare(Slot(slot.stem, slot.files), stored, serves=False).pages}
 
 
 def by_content(jobs: list[Job], delivered: Iterable[dict[str, int]], known: list[Known]) -> list[Job]:

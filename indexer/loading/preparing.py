@@ -15,10 +15,11 @@ from indexer.geometry.placing import Canvas, place
 from indexer.limits import FATAL, Refusal
 from indexer.masking import numbers
 from indexer.readers import formats, markup
-from indexer.readers.draft import Reading
+from indexer.readers.assembly import assemble
+from indexer.readers.draft import Draft, Reading
 from indexer.report import Outcome, Report
 from indexer.serving import Served, serve
-from search.transcript import ESTIMATED
+from search.transcript import ESTIMATED, NO_FILE, UNREAD, Transcript
 
 READER_VERSION = 1
 """Raise it when the same files would be read otherwise; loading them again then reads them again."""
@@ -68,6 +69,10 @@ class Prepared(msgspec.Struct):
     def has_numbers(self) -> bool:
         return bool(self.found)
 
+    @property
+    def is_unread(self) -> bool:
+        return self.text_digest == UNREAD
+
 
 class Preparation(msgspec.Struct):
     pages: list[Prepared] = []
@@ -92,13 +97,13 @@ def prepare_new(slot: Slot) -> Preparation:
 def prepare(slot: Slot, stored: dict[str, Known], *, serves: bool = True) -> Preparation:
     """`stored` has the page that each of this slot's stems is. Without `serves`, only the digests are made."""
     try:
-        return _prepare(slot, stored, serves)
+        return _prepare_scan(slot, stored.get(slot.stem)) if slot.is_scan else _prepare(slot, stored, serves)
     except Exception as error:  # noqa: BLE001 - a fault of ours on one file must not hold up the rest
         return refused(slot, f"reading it failed ({type(error).__name__}: {error})")
 
 
 def refused(slot: Slot, cause: str = FATAL) -> Preparation:
-    return Preparation(refusals=[(path, cause) for path in slot.files or [slot.stem]])
+    return Preparation(refusals=[(path, cause) for path in slot.files or [slot.name if slot.is_scan else slot.stem]])
 
 
 def _prepare(slot: Slot, stored: dict[str, Known], serves: bool) -> Preparation:
@@ -122,7 +127,7 @@ def _prepare(slot: Slot, stored: dict[str, Known], serves: bool) -> Preparation:
     for index, reading in enumerate(readings):
         stem = slot.stem if len(readings) == 1 else f"{slot.stem}#{index + 1}"
         known, scan = stored.get(stem), scans.get(index)
-        text_digest = digest(msgspec.msgpack.encode(reading.transcript))
+        text_digest = digest_of_reading(reading.transcript)
         number = slot.original_number or reading.original_number
         # An export without images, or a folder whose images have been moved away, keeps the scans it had.
         shown = scan or (known.scan if known else None)
@@ -137,6 +142,37 @@ def _prepare(slot: Slot, stored: dict[str, Known], serves: bool) -> Preparation:
             page.delivered = _compress(contents[path])
         done.pages.append(page)
     return done
+
+
+def _prepare_scan(slot: Slot, known: Known | None) -> Preparation:
+    """Its text is a PDF's own, or is left for a worker to read."""
+    from indexer.readers import pdf
+
+    done = Preparation()
+    if not (scan := best_scan(slot.pictures[0], done)):
+        return done
+    if known and known.file_digest != NO_FILE:
+        done.notes.append(("Not read by machine, as the page has a delivered transcription", slot.name))
+        done.pages.append(as_it_is(known))
+        return done
+    page = Prepared(slot.stem, NO_FILE, UNREAD, scan, slot.original_number, _period(slot, known))
+    if known and _is_same(scan, known):
+        page.text_digest = known.text_digest
+    else:
+        own = pdf.read(Path(scan.origin))
+        transcript, _ = place(own or assemble(Draft([], (None, None))), scan.canvas)
+        page.text_digest = digest_of_reading(transcript) if own else UNREAD
+        page.served, page.canvas, page.found = serve(transcript), transcript.canvas, numbers.find(transcript)
+    done.pages.append(page)
+    return done
+
+
+def as_it_is(known: Known) -> Prepared:
+    return Prepared(known.stem, known.file_digest, known.text_digest, known.scan, known.original_number, known.period)
+
+
+def digest_of_reading(transcript: Transcript) -> int:
+    return digest(msgspec.msgpack.encode(transcript))
 
 
 def digest(data: bytes) -> int:
@@ -208,7 +244,7 @@ def best_scan(pictures: list[Picture], done: Preparation) -> ScanFile | None:
             identity = digest(msgspec.json.encode([picture.remote, picture.canvas]))
             return ScanFile(Canvas(*picture.canvas), identity, remote=picture.remote)
         try:
-            scans.append(_scan_file(picture.path))
+            scans.append(_scan_file(picture.path, picture.digest))
         except Refusal as refusal:
             done.refusals.append((picture.path, str(refusal)))
     best = max(scans, key=lambda scan: scan.canvas.width * scan.canvas.height, default=None)
@@ -219,12 +255,14 @@ def best_scan(pictures: list[Picture], done: Preparation) -> ScanFile | None:
     return best
 
 
-def _scan_file(path: str) -> ScanFile:
+def _scan_file(path: str, digest_of_leaf: int | None) -> ScanFile:
     from iiif import originals  # libvips is loaded only where there are images.
 
     try:
         path.encode()
         canvas = Canvas(*originals.describe(Path(path)))
+        if digest_of_leaf is not None:
+            return ScanFile(canvas, digest_of_leaf, path, stamp(os.path.dirname(path)))
         with open(path, "rb") as file:
             ends = xxh3_64(file.read(_SAMPLED_BYTES))
             size = file.seek(0, os.SEEK_END)

@@ -8,7 +8,7 @@ from indexer.loading.identity import Recognition
 from indexer.loading.pool import apart
 from indexer.loading.preparing import prepare_new, refused
 from indexer.loading.source import new_source
-from indexer.report import Outcome, Report, counted
+from indexer.report import Outcome, Report, counted, without_text
 
 
 def rehearse(bundle: Bundle, report: Report) -> None:
@@ -19,14 +19,18 @@ def rehearse(bundle: Bundle, report: Report) -> None:
     outcome, pairs = Outcome(slug), list[str]()
     for remark, name in bundle.notes:
         outcome.note(remark, name)
+    for slot in bundle.passed_over:
+        outcome.note(without_text(len(bundle.passed_over)), slot.name)
     for slot in bundle.slots:
         done = apart(prepare_new, slot, refused)
         done.tell(report, outcome)
-        files = ", ".join(report.origins.get(path) or names.base_name(path) for path in slot.files)
+        files = ", ".join(report.origins.get(path) or names.base_name(path) for path in slot.files) or "to be read"
         for page in done.pages:
             image = (
                 "no image"
                 if page.scan is None
+                else slot.name
+                if slot.is_scan
                 else (page.scan.remote or {}).get("url") or names.base_name(page.scan.origin)
             )
             pairs.append(f"{len(pairs) + 1:>4}  {files}  →  {image}")

@@ -33,7 +33,7 @@ class Ingest:
     def __init__(self, options: Options, report: Report) -> None:
         self.options, self.report = options, report
         self.source_ids: set[int] = set()
-        self._loader = Loader(report, pool.readers(), Feed(), options.prunes)
+        self._loader = Loader(report, pool.readers(), Feed(), options.prunes, options.sorts)
 
     def run(self, inputs: Sequence[str]) -> None:
         """Returns when the text is searchable."""
@@ -51,7 +51,8 @@ class Ingest:
                 self._take_rest_of(self.options.sheet)
             self._loader.feed.flush()
         if inputs and not self.report.pages_by_source and not self.report.refusals:
-            self.report.refuse(", ".join(inputs), "no ALTO, PAGE or hOCR transcription was found there")
+            scans = ", image or PDF" * self.options.reads_scans
+            self.report.refuse(", ".join(inputs), f"no ALTO, PAGE or hOCR transcription{scans} was found there")
         if not self.options.is_dry:
             draining.until_searchable()
 
@@ -114,7 +115,8 @@ class Ingest:
                     self.report.refuse(bundle.location, str(refusal))
         self.report.origins.clear()
         self.source_ids.update(source.id for source in sources)
-        if signature and sources and refusals == self.report.refusals and gathering.is_all_local:
+        is_whole = refusals == self.report.refusals and not gathering.has_passed_over
+        if signature and sources and is_whole and gathering.is_all_local:
             with transaction.atomic():
                 Receipt.objects.get_or_create(signature=signature)[0].sources.set(sources)
 
@@ -130,14 +132,17 @@ class Ingest:
         """Differs whenever loading these might give another result."""
         options = self.options
         signature = xxh3_128(repr((READER_VERSION, options.flags, options.split, options.prunes)).encode())
+        signature.update(bytes([options.reads_scans, options.sorts]))
         signature.update(options.sheet.content if options.sheet else b"")
         for shipment in group:
             if isinstance(shipment, Manifest):
                 return ""
             if isinstance(shipment, Archive):
-                paths = [shipment.path, *shipment.lineage, *(shipment.around.images if shipment.around else ())]
+                around = shipment.around
+                paths = [shipment.path, *shipment.lineage, *(around.images + around.pdfs if around else ())]
             else:
                 paths = [*shipment.texts, *shipment.images, *shipment.descriptions, *shipment.inner_descriptions]
+                paths += shipment.pdfs
                 signature.update(os.fsencode(shipment.location + shipment.only_document))
             signature.update(os.fsencode("".join([path + stamp(path) for path in sorted(paths)])))
         return signature.hexdigest()

@@ -8,22 +8,24 @@ from django.db.models import F, Q
 
 from indexer import access, removal
 from indexer.correcting import reloading
-from indexer.describing import applying, fields, language, terms
+from indexer.describing import applying, fields, terms
 from indexer.finding import names
-from indexer.finding.plan import Bundle, Part
+from indexer.finding.plan import Bundle, Part, Slot
 from indexer.loading import matching, resuming, storing
 from indexer.loading.batches import in_batches
 from indexer.loading.feed import Feed
 from indexer.loading.identity import Recognition
 from indexer.loading.matching import Job
 from indexer.loading.pool import Pool
-from indexer.loading.preparing import Known, Preparation, Prepared, prepare_all, refused
+from indexer.loading.preparing import Known, Preparation, Prepared, as_it_is, prepare_all, refused
 from indexer.locking import lock_sources
 from indexer.mentions.asking import relink
 from indexer.models import Receipt
-from indexer.report import Outcome, Report, counted
+from indexer.report import Outcome, Report, counted, without_text
+from indexer.sorting import asking as sorting
 from search import changes, database
 from search.models import AccessRule, FormerSlug, Source
+from search.transcript import NO_FILE, UNREAD
 
 _MOST_PAGES_AWAITED = 32
 
@@ -36,6 +38,7 @@ class Loader:
     pool: Pool
     feed: Feed
     prunes: bool
+    sorts: bool = False
 
     def read_ahead(self, bundle: Bundle) -> Reading | None:
         """Starts reading a source that seems new, so that the cores are busy while the one before it is stored."""
@@ -118,14 +121,14 @@ class _SourceLoad:
         self._describe()
         for remark, name in self.bundle.notes:
             outcome.note(remark, name)
+        self._keep_what_was_read()
         if self.known or not ahead:
             ahead = in_batches(self.loader.pool, prepare_all, self._jobs(), refused)
         for batch, preparations in ahead:
             self._store(batch, preparations)
             self.loader.report.advance(sum(len(slot.files) for slot, _ in batch))
         self._put_in_order()
-        if not source.language and (detected := language.of(source)):
-            applying.describe(source, {"detected": source.descriptions.get("detected", {}) | {"language": detected}})
+        if not source.language and (detected := applying.detect_language(source)):
             outcome.note(f"No language is given; it seems to be “{detected}”")
         if not source.period and source.pages.filter(period="").exists():
             outcome.note(
@@ -151,6 +154,15 @@ class _SourceLoad:
             self.outcome.note("Its description has changed")
         tell_of_unused(given, source, self.outcome)
 
+    def _keep_what_was_read(self) -> None:
+        """Scans that an earlier load had read are still among the files, though this one reads none."""
+        read = {page.stem.removeprefix(self.prefix) for page in self.known if page.file_digest == NO_FILE}
+        scans = [(slot, slot.stem.removeprefix(self.prefix) in read) for slot in self.bundle.passed_over]
+        self.bundle.take_in([Slot(slot.stem, []) for slot, is_read in scans if is_read])
+        left = [slot.name for slot, is_read in scans if not is_read]
+        for name in left:
+            self.outcome.note(without_text(len(left)), name)
+
     def _is_one_of_several(self) -> bool:
         """Of the folders that were loaded as this source."""
         return any(page.stem.startswith(self.prefix) for page in self.known)
@@ -174,7 +186,7 @@ class _SourceLoad:
             outcome.note(f"“{source.restricted}” names pages past its last. They count from 1, whatever the files say")
         if remark := access.open_elsewhere(source):
             outcome.note(remark)
-        if masked := source.pages.filter(blackouts__isnull=False).count():
+        if masked := source.pages.filter(blackouts__isnull=False).exclude(text_digest=UNREAD).count():
             outcome.note(f"{counted(masked, 'page')} with masks, which staff can check at /review/")
 
     def _jobs(self) -> list[Job]:
@@ -221,7 +233,7 @@ class _SourceLoad:
         slot, stored = job
         done.tell(self.loader.report, self.outcome)
         if not done.pages and (done.refusals or not slot.files):  # What was loaded from the file before still stands.
-            return [(_as_it_is(known), known) for known in stored.values()]
+            return [(as_it_is(known), known) for known in stored.values()]
         return [(page, stored.get(page.stem)) for page in done.pages]
 
     @transaction.atomic
@@ -260,6 +272,10 @@ class _SourceLoad:
         ):
             relink(self.source.id)
             changes.record(self.source)
+        if self.loader.sorts or any(slot.is_scan for slot in self.bundle.slots):
+            sorting.begin(self.source)
+        else:
+            sorting.follow(self.source)
         resuming.end(self.source)
 
     def _may_have_lost_a_closed_page(self) -> bool:
@@ -295,7 +311,3 @@ def _structure(parts: list[Part], page_ids: dict[str, int]) -> list[dict[str, ob
         }
         for part in parts
     ]
-
-
-def _as_it_is(known: Known) -> Prepared:
-    return Prepared(known.stem, known.file_digest, known.text_digest, known.scan, known.original_number, known.period)

@@ -5,15 +5,19 @@ from typing import Any
 from django.db.models import F
 from psycopg.types.json import Jsonb
 
+from iiif import blackouts
 from indexer import access
 from indexer.correcting import reloading
 from indexer.geometry.placing import Canvas
 from indexer.loading import ranking
 from indexer.loading.preparing import Known, Prepared, ScanFile
 from indexer.masking import keeping
+from indexer.ocr.models import MachineReading
+from indexer.sorting.asking import read_forms
 from indexer.work import queue
 from search import database, index, packing, periods
 from search.models import AccessRule, Delivery, Page, Source, Work, random_id
+from search.transcript import NO_FILE
 
 _PAGE_COLUMNS = {
     **{"id": "int8", "source_id": "int8", "rule_id": "int8", "own_rule_id": "int8"},
@@ -22,7 +26,7 @@ _PAGE_COLUMNS = {
     **{"width": "int4", "height": "int4", "stem": "text", "file_digest": "int8", "text_digest": "int8"},
     **{"original_number": "int4", "period": "text", "year_from": "int2", "year_to": "int2"},
     **{"scan_origin": "text", "scan_stamp": "text", "scan_digest": "int8", "scan_orientation": "int2"},
-    **{"scan_dpi": "float8", "remote_scan": "jsonb"},
+    **{"scan_dpi": "float8", "remote_scan": "jsonb", "blackouts": "bytea"},
 }
 TEXT_COLUMNS = {"page_id": "int8", "packed": "bytea", "outline": "bytea", "tokens": "bytea", "buckets": "int4[]"}
 
@@ -62,7 +66,8 @@ def add(source: Source, pages: list[Prepared], own_rule: AccessRule | None) -> t
     for page_id, (number, page) in new.items():
         assert page.served
         *plain, remote = _columns(page).values()
-        rows.append((page_id, source.id, *rules, 1, number, number, *page.canvas, *plain, remote and Jsonb(remote)))
+        scan = *plain, remote and Jsonb(remote), _cover(page)
+        rows.append((page_id, source.id, *rules, 1, number, number, *page.canvas, *scan))
         texts.append((page_id, *page.served.stored))
         if page.delivered:
             deliveries.append((page_id, page.delivered))
@@ -90,6 +95,11 @@ def update(page: Prepared, known: Known, *, is_corrected: bool) -> bool:
         return False
     if page.served:
         columns["width"], columns["height"] = page.canvas
+    if page.served and known.file_digest == NO_FILE:
+        columns["blackouts"] = _cover(page)  # Any masks are laid again below.
+        MachineReading.objects.filter(page=known.id).delete()
+    elif known.file_digest == NO_FILE:
+        del columns["text_digest"]  # It may have been read since this load began.
     if page.delivered:
         Delivery.objects.update_or_create(page_id=known.id, defaults={"compressed": page.delivered})
     if page.scan and known.scan and page.scan.digest != known.scan.digest:
@@ -98,7 +108,7 @@ def update(page: Prepared, known: Known, *, is_corrected: bool) -> bool:
     stages = _stages(page, known)
     stored.update(**columns, version=F("version") + int(bool(stages)))
     for stage in stages:
-        queue.ask(stored, stage)
+        (queue.ask_again if stage == Work.Stage.READ else queue.ask)(stored, stage)
     if page.served and is_corrected:
         reloading.reload(known.id, packing.unpack(page.served.stored.packed))
     elif page.served:
@@ -123,6 +133,7 @@ def renumber(ids: list[int]) -> int:
             [list(new), list(new.values())],
         )
         queue.ask(Page.objects.filter(id__in=new), Work.Stage.INDEX)
+        read_forms(Page.objects.filter(id__in=new))
     return len(moved)
 
 
@@ -132,9 +143,14 @@ def _stages(page: Prepared, known: Known | None) -> list[Work.Stage]:
         Work.Stage.INDEX: is_new_or_redated,
         Work.Stage.PYRAMID: page.scan and (page.scan.origin or known) and page.scan != (known and known.scan),
         Work.Stage.ALIGN: page.scan and page.served and page.served.wants_alignment,
-        Work.Stage.ANALYSE: is_new_or_redated,
+        Work.Stage.READ: page.served and page.is_unread,
+        Work.Stage.ANALYSE: is_new_or_redated and not (page.served and page.is_unread),
     }
     return [stage for stage, is_wanted in wanted.items() if is_wanted]
+
+
+def _cover(page: Prepared) -> bytes | None:
+    return blackouts.whole(*page.canvas) if page.is_unread else None
 
 
 def _years(page: Prepared | Known) -> tuple[int | None, int | None]:

@@ -62,7 +62,9 @@ def _load(upload: Upload) -> None:
             raise Refusal("the worker stopped each time that it tried")
         with uploaded.local_path(names[0]) as file, uploaded.local_path(names[1]) as sheet:
             report.lasting_origins = {f"{os.path.dirname(path)}/": "" for path in (file, sheet) if path}
-            ingest = Ingest(Options(upload.flags, sheet=Sheet(sheet) if sheet else None), report)
+            ingest = Ingest(
+                Options(upload.flags, sheet=Sheet(sheet) if sheet else None, reads_scans=upload.reads_scans), report
+            )
             ingest.run([file])
         upload.sources.set(Source.objects.filter(id__in=ingest.source_ids))
         report.lines.append(f"Loaded {report.summary}")

@@ -43,6 +43,7 @@ def store(page: Page, reading: Transcript, found: list[numbers.Found]) -> Served
     texts.write(page.id, served)
     had_masks = page.blackouts is not None
     page.blackouts = blackouts.pack([box for mask in standing for box in fitting.boxes(mask)]) if standing else None
+    page.blackouts = blackouts.whole(page.width, page.height) if page.is_unread else page.blackouts
     page.save(update_fields=["blackouts"])
     if page.remote_scan and had_masks != bool(standing):
         queue.ask(Page.objects.filter(id=page.id), Work.Stage.PYRAMID)

@@ -70,7 +70,7 @@ def _rebuild(page_id: int, previous: int | None, following: int | None, layout: 
     sheet = sheet_of(page_id, layout)
     assert sheet
     reading = pages.read(sheet, handover_from(previous), partial(sheet_of, following, layout))
-    RegisterRow.objects.filter(page=page_id).delete()
+    RegisterRow.objects.filter(page=page_id, is_of_form=False).delete()
     RegisterRow.objects.bulk_create((entries.as_row(entry, sheet.page) for entry in reading.entries), batch_size=500)
     said = sheet.said
     said.fit, said.row_count, said.stamp = reading.fit, len(reading.entries), stamp

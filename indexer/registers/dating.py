@@ -1,15 +1,18 @@
 """Completes a row's dates, from the rows above and the period."""
 
+import re
 from typing import NamedTuple
 
 import msgspec
 
 from indexer.registers import days
 from indexer.registers.days import Written
+from search.models import Page
 from search.registers.entries import Day
 
 _NEW_YEAR = 6  # When the month falls by this much, a new year has begun. Less is an entry out of order.
 _MARGIN = 1
+_YEARS = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)[ _]?[-–_ ][ _]?(1[4-9]\d\d|20\d\d)(?!\d)")
 
 
 class Period(NamedTuple):
@@ -18,6 +21,14 @@ class Period(NamedTuple):
 
     def has(self, year: int) -> bool:
         return self.first - _MARGIN <= year <= self.last + _MARGIN
+
+
+def period_of(page: Page) -> Period | None:
+    dated = page if page.year_from else page.source
+    if dated.year_from and dated.year_to:
+        return Period(dated.year_from, dated.year_to)
+    titled = _YEARS.search(page.source.title)
+    return Period(*sorted(map(int, titled.groups()))) if titled else None
 
 
 class Known(msgspec.Struct, array_like=True, frozen=True):

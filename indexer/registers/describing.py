@@ -91,7 +91,7 @@ def withdraw(source: Source) -> None:
     lock_sources(source.id)
     TableLayout.objects.filter(source=source).delete()
     TablePage.objects.filter(source_id=source.id).delete()
-    RegisterRow.objects.filter(source_id=source.id).delete()
+    RegisterRow.objects.filter(source_id=source.id, is_of_form=False).delete()
 
 
 def _itself(sheet: Sheet | None) -> Sheet | None:

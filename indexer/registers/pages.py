@@ -1,6 +1,5 @@
 """Reads one page of a source, from what the page before has left it. It writes nothing."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from indexer.registers import fitting, grids, headings
-from indexer.registers.dating import Calendar, Known, Period
+from indexer.registers.dating import Calendar, Known, Period, period_of
 from indexer.registers.fitting import Match
 from indexer.registers.grids import Grid
 from indexer.registers.rows import Carry, RowReader
@@ -18,7 +17,6 @@ from search.registers import columns
 from search.registers.entries import Entry
 
 Fit = TablePage.Fit
-_YEARS = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)[ _]?[-–_ ][ _]?(1[4-9]\d\d|20\d\d)(?!\d)")
 
 
 class Handover(msgspec.Struct, array_like=True):
@@ -74,11 +72,7 @@ class Sheet:
 
     @property
     def period(self) -> Period | None:
-        dated = self.page if self.page.year_from else self.page.source
-        if dated.year_from and dated.year_to:
-            return Period(dated.year_from, dated.year_to)
-        titled = _YEARS.search(self.page.source.title)
-        return Period(*sorted(map(int, titled.groups()))) if titled else None
+        return period_of(self.page)
 
 
 def read(sheet: Sheet, before: Handover, following: Callable[[], Sheet | None]) -> Reading:

@@ -41,10 +41,10 @@ class RowReader:
                 self.note_time(*heading)
             else:
                 whole = run_ons.joined(map(self._without_overrun, own), self.naming[0], used)
-                entries += filter(None, map(self._entry, filter(None, whole)))
+                entries += filter(None, map(self.entry, filter(None, whole)))
         return entries
 
-    def _entry(self, row: Row) -> Entry | None:
+    def entry(self, row: Row) -> Entry | None:
         """None for a row that is no one."""
         cells, pages = self._resolved(row)
         by_field: defaultdict[str, dict[int, Value]] = defaultdict(dict)

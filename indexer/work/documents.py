@@ -11,8 +11,8 @@ from search.models import Text
 
 def texts_of(page_ids: Collection[int]) -> QuerySet[Text]:
     """One statement reads text, rule and version, so they belong together."""
-    texts = Text.objects.filter(page__in=page_ids).select_related("page__source", "page__rule")
-    return texts.defer("page__source__structure", "page__source__descriptions")
+    texts = Text.objects.filter(page__in=page_ids).select_related("page__source", "page__rule", "page__kind")
+    return texts.defer("page__source__structure", "page__source__descriptions", "page__kind__form")
 
 
 def write_of(text: Text) -> index.Write:
@@ -22,4 +22,5 @@ def write_of(text: Text) -> index.Write:
     placed = index.Placed(
         page.id, page.version, page.rule, page.year_from, page.year_to, page.rank, served.has_table, served.named
     )
+    placed = placed._replace(kind=page.kind.name if page.kind else "", subjects=page.subjects or ())
     return index.put(placed, page.source, served.index_rows)

@@ -43,14 +43,14 @@ def until_searchable() -> None:
             time.sleep(0.5)
 
 
-def until_done(source_ids: Collection[int], show: Callable[[int], None]) -> None:
-    """Works until these sources have nothing outstanding, showing how much is left."""
+def until_done(source_ids: Collection[int], show: Callable[[int], None], *only: Work.Stage) -> None:
+    """Works until these sources have nothing outstanding, or nothing at `only` these, and shows what is left."""
     stop = Event()
 
     def work() -> None:
         try:
             while not stop.is_set():
-                if not stages.do_some():
+                if not stages.do_some(*((Work.Stage.INDEX, *only) if only else ())):
                     stop.wait(0.2)
         finally:
             connection.close()
@@ -58,7 +58,7 @@ def until_done(source_ids: Collection[int], show: Callable[[int], None]) -> None
     with ThreadPoolExecutor(CORES) as threads:
         workers = [threads.submit(work) for _ in range(CORES)]
         try:
-            while left := queue.outstanding().filter(source_id__in=source_ids).count():
+            while left := queue.outstanding(*only).filter(source_id__in=source_ids).count():
                 show(left)
                 if any(worker.done() for worker in workers):
                     break

@@ -4,8 +4,10 @@ Work is held by a database session. When a process dies, its session ends and th
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import EmptyResultSet
 from django.db.models import BooleanField, F, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
@@ -17,18 +19,29 @@ MOST_ATTEMPTS = 5
 STOPPED = "it crashed or hung the process that worked on it"
 _ATTEMPTS_IN_COMPANY = 2  # After these a page is tried alone, so that one which crashes takes no others with it.
 # They load models, or read a whole source.
-_LONG_STAGES = (Work.Stage.REGISTER, Work.Stage.LINK, Work.Stage.ANALYSE, Work.Stage.EMBED)
+_LONG_STAGES = (
+    *(Work.Stage.REGISTER, Work.Stage.LINK, Work.Stage.ANALYSE, Work.Stage.EMBED),
+    *(Work.Stage.READ, Work.Stage.SORT, Work.Stage.TRAIN),
+)
 _TIMES_LONGER = 6
 
 _IS_ABANDONED = """(holder IS NULL OR NOT EXISTS (
     SELECT FROM pg_stat_activity WHERE pid = holder AND coalesce(backend_start <= held_since, true)))"""
+
+
+def _after(*stages: Work.Stage, of: str = "source_id") -> str:
+    return f"""NOT EXISTS (SELECT FROM search_work WHERE {of} = w.{of}
+        AND stage IN ({", ".join(str(int(stage)) for stage in stages)}) AND attempts < {MOST_ATTEMPTS})"""
+
+
 # A source's language is known when its load ends, and its names are settled when all its pages have been read.
 _IS_READY = {
     Work.Stage.ANALYSE: f"""mod(source_id, {2**31}) <> ALL(array(
         SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND classid = {int(database.Lock.SOURCE)}
             AND database = (SELECT oid FROM pg_database WHERE datname = current_database())))""",
-    Work.Stage.LINK: f"""NOT EXISTS (SELECT FROM search_work WHERE source_id = w.source_id
-        AND stage = {int(Work.Stage.ANALYSE)} AND attempts < {MOST_ATTEMPTS})""",
+    Work.Stage.LINK: _after(Work.Stage.READ, Work.Stage.ANALYSE),
+    Work.Stage.LOOK: _after(Work.Stage.READ, of="page_id"),
+    Work.Stage.SORT: _after(Work.Stage.LOOK),
 }
 # Work that was held when PostgreSQL last stopped has not had its try.
 _WAS_CUT_OFF = "(holder IS NOT NULL AND held_since < pg_postmaster_start_time())"
@@ -57,6 +70,26 @@ def ask(pages: QuerySet[Page], stage: Work.Stage, *, withholds: bool = False) ->
     )
     if withholds:
         Installation.objects.update(withholdings=F("withholdings") + 1)
+
+
+def ask_for_whole(wholes: QuerySet[Any], stage: Work.Stage, *, source: str = "id") -> None:
+    """Work on a source or a classifier, which bears its id for a page's. `source` is SQL for the source's id."""
+    try:
+        select, parameters = wholes.order_by("pk").values_list("pk").query.sql_with_params()
+    except EmptyResultSet:
+        return
+    database.rows(
+        f"""INSERT INTO search_work AS w (page_id, source_id, version, stage)
+            SELECT id, {source}, 1, {int(stage)} FROM ({select}) AS wholes (id)
+            ON CONFLICT (page_id, stage) DO UPDATE
+            SET version = w.version + 1, attempts = 0, error = '', due = now()""",
+        parameters,
+    )
+
+
+def ask_again(pages: QuerySet[Page], stage: Work.Stage) -> None:
+    """For a change that the pages' versions do not show. Work that is under way is then done once more."""
+    ask_for_whole(pages, stage, source="(SELECT source_id FROM search_page p WHERE p.id = wholes.id)")
 
 
 def ask_for_new_pages(source_id: int, work: Sequence[tuple[int, Work.Stage]], *, holding: Work.Stage) -> None:
@@ -131,8 +164,8 @@ def fail(stage: Work.Stage, page_id: int, error: str, *, is_final: bool) -> None
     )
 
 
-def outstanding() -> QuerySet[Work]:
-    return Work.objects.filter(~_is_given_up())
+def outstanding(*stages: Work.Stage) -> QuerySet[Work]:
+    return Work.objects.filter(~_is_given_up(), Q(stage__in=stages) if stages else Q())
 
 
 def set_aside() -> QuerySet[Work]:

@@ -1,17 +1,20 @@
 """What each stage of work does to a page. Each can be done twice without harm."""
 
-from collections.abc import Callable
+from functools import partial
 
 from django.db import transaction
+from django.utils.module_loading import import_string
 
 from iiif import pixels, pyramid
+from indexer.classifying import applying as classes
+from indexer.classifying import training
 from indexer.correcting.models import CorrectedPage
 from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.meaning import embedding
 from indexer.mentions import reading, settling
 from indexer.models import Unmasked
-from indexer.registers import building
+from indexer.registers import building, forms
 from indexer.serving import serve
 from indexer.work import attempting, documents, losses, queue
 from search import changes, index, packing, tokens
@@ -20,7 +23,13 @@ from search.spellings import learning
 from search.transcript import Transcript
 
 _INDEX_BATCH = 200
-_BATCHES = {Work.Stage.INDEX: _INDEX_BATCH, Work.Stage.ANALYSE: 20, Work.Stage.EMBED: 5}
+_BATCHES = {
+    Work.Stage.INDEX: _INDEX_BATCH,
+    Work.Stage.ANALYSE: 20,
+    Work.Stage.EMBED: 5,
+    Work.Stage.FORM: 50,
+    Work.Stage.CLASSIFY: 50,
+}
 
 
 def do_some(*stages: Work.Stage) -> int:
@@ -81,7 +90,7 @@ def _align(versions: dict[int, int]) -> dict[int, str]:
 
     for page in Page.objects.filter(id__in=versions):
         rough = packing.unpack(keeping.packed_reading(page.id))
-        if scan := pixels.grey(page, alignment.wanted_width(rough)):
+        if scan := pixels.whole(page, alignment.wanted_width(rough)):
             aligned = alignment.align(rough, scan)
             with transaction.atomic():
                 # The source first, as a load takes it. If that has changed the text, it has asked for an alignment too.
@@ -104,6 +113,7 @@ def _link(versions: dict[int, int]) -> dict[int, str]:
 
 
 def _analyse(versions: dict[int, int]) -> dict[int, str]:
+    classes.ask(Page.objects.filter(id__in=versions))
     corrected = Page.objects.filter(id__in=CorrectedPage.objects.filter(page__in=versions).values("page"))
     alone = corrected.filter(source__page_count__gt=2 * settling.NEAR).select_related("source").in_bulk()
     reading.analyse(list(versions), without_relinking=alone)
@@ -114,9 +124,25 @@ def _analyse(versions: dict[int, int]) -> dict[int, str]:
     return {}
 
 
-_STAGES: dict[Work.Stage, Callable[[dict[int, int]], dict[int, str]]] = {
+def _heavy(name: str) -> attempting.Step:
+    """Loaded when it is first needed, as web processes import this module."""
+    return partial(_do, name)
+
+
+def _do(name: str, versions: dict[int, int]) -> dict[int, str]:
+    step: attempting.Step = import_string(name)
+    return step(versions)
+
+
+_STAGES: dict[Work.Stage, attempting.Step] = {
     Work.Stage.INDEX: _index,
     Work.Stage.REGISTER: building.build,
+    Work.Stage.FORM: forms.build,
+    Work.Stage.TRAIN: training.train,
+    Work.Stage.READ: _heavy("indexer.ocr.reading.read"),
+    Work.Stage.LOOK: _heavy("indexer.sorting.looking.look"),
+    Work.Stage.SORT: _heavy("indexer.sorting.sorting.sort"),
+    Work.Stage.CLASSIFY: classes.classify,
     Work.Stage.PYRAMID: _make_pyramid,
     Work.Stage.ALIGN: _align,
     Work.Stage.LINK: _link,

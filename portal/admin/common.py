@@ -22,6 +22,7 @@ _LABELS = {
     "credit": _("Credit"),
     "note": _("Note"),
     "reading": _("Read by"),
+    "script": _("Script"),
 }
 
 

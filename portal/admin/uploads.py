@@ -31,7 +31,7 @@ class _UploadForm(forms.ModelForm[Upload]):
 
     class Meta:
         model = Upload
-        fields = ["file", "sheet"]
+        fields = ["file", "sheet", "reads_scans"]
 
     def clean_opens(self) -> date | None:
         return access_fields.checked_day(self)
@@ -53,7 +53,7 @@ class _UploadForm(forms.ModelForm[Upload]):
 class UploadAdmin(StaffAdmin):
     form = type("UploadForm", (_UploadForm,), description_fields(*_TEXTS))
     fieldsets = [
-        (None, {"fields": ["file", "sheet", "access", "opens"]}),
+        (None, {"fields": ["file", "sheet", "reads_scans", "access", "opens"]}),
         (
             _("Description"),
             {"fields": _TEXTS, "description": _("Optional. It is given to every source in the export.")},

@@ -11,9 +11,13 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from ninja import Router
 
+from indexer.analysis import letters
+from indexer.classifying import applying
+from indexer.classifying.models import Classifier
 from portal.api.analysing_process import MOST_CHARACTERS, Analyser, Job, problem
-from portal.api.analysing_schemas import DESCRIPTION, PREDICTIONS, RESPONSES
-from search.gate import token_of
+from portal.api.analysing_schemas import DESCRIPTION, PREDICTIONS, RESPONSES, USUAL
+from search.gate import Reader, reader_of, token_of
+from search.models import Page
 
 MOST_BYTES = 20_000_000
 router = Router()
@@ -23,6 +27,8 @@ _HEADERS = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "
 _VARIANTS = {
     "entities": r"(named)?entit(y|ies)|ner|names?",
     "identity_numbers": r"(national|personal)?(id|identity|identification)(numbers?|s)?|personalnumbers?|pii",
+    "classes": r"class(es|ifiers?|ifications?)?",
+    **{name: name.replace("_", "") for name in ("letter", *letters.PARTS)},
 }
 _MARKUP = re.compile(r"\ufeff?\s*(<\?xml|(<!--.{0,2000}?-->\s*)?<(\w+:)?(alto|PcGts|html|!DOCTYPE)\b)", re.I | re.S)
 _DECLARATION = re.compile(r"^\ufeff?\s*(<\?xml[^>]*\?>)?")
@@ -44,7 +50,7 @@ class _InMemory(MemoryFileUploadHandler):
 
 @router.post("/analyze", response=RESPONSES, openapi_extra=DESCRIPTION)
 def analyze(request: HttpRequest) -> HttpResponse:
-    """Finds names and identity numbers in a text or a transcription file. Needs a bearer token, and stores nothing."""
+    """Finds names, identity numbers, classes and a letter's parts in a text or a file. Needs a bearer token."""
     try:
         status, body = analyser.ask(_job(request))
     except Refused as refused:
@@ -61,8 +67,10 @@ def _job(request: HttpRequest) -> Job:
     language = fields.get("language") or ""
     if not isinstance(language, str) or not (language == "auto" or _LANGUAGE.fullmatch(language)):
         raise Refused("language must be a code such as no, da or sv. Leave it out to have it detected.")
-    chosen = _predictions(fields.get("predict"))
-    return Job(_content(fields), language.replace("auto", ""), *(name in chosen for name in PREDICTIONS))
+    chosen, classifiers = _predictions(fields.get("predict"), reader_of(request))
+    letter = tuple(part for part in letters.PARTS if {part, "letter"} & chosen)
+    entities, numbers = (name in chosen for name in USUAL)
+    return Job(_content(fields), language.replace("auto", ""), entities, numbers, letter, classifiers)
 
 
 def _body(request: HttpRequest) -> bytes:
@@ -117,11 +125,33 @@ def _content(fields: dict[str, Any]) -> str | bytes:
     return content
 
 
-def _predictions(asked: object) -> set[str]:
-    chosen = set()
-    for one in asked if isinstance(asked, list) else [] if asked is None else [asked]:
-        for name in filter(None, re.sub(r"[^a-z0-9,]", "", str(one).lower()).split(",")):
-            if not (known := [choice for choice, pattern in _VARIANTS.items() if re.fullmatch(pattern, name)]):
-                raise Refused(f"predict may hold {' and '.join(PREDICTIONS)}, but not {name[:40]}.")
-            chosen.update(known)
-    return chosen or set(PREDICTIONS)
+def _predictions(asked: object, reader: Reader) -> tuple[set[str], tuple[str, ...] | None]:
+    """The choices among our own, and the names of the classifiers that are chosen."""
+    listed = asked if isinstance(asked, list) else [] if asked is None else [asked]
+    chosen, others = set(), []
+    for name in filter(None, (name for one in listed for name in map(_plain, str(one).split(",")))):
+        known = [choice for choice, pattern in _VARIANTS.items() if re.fullmatch(pattern, name)]
+        chosen.update(known)
+        others += [] if known else [name]
+    usable = _classifiers_for(reader) if others or "classes" in chosen else {}
+    if unknown := [name for name in others if name not in usable]:
+        raise Refused(f"predict may hold {', '.join([*PREDICTIONS, *usable.values()])}, but not {unknown[0][:40]}.")
+    names = tuple(usable.values()) if "classes" in chosen else tuple(usable[name] for name in others) or None
+    return chosen if chosen or others else set(USUAL), names
+
+
+def _classifiers_for(reader: Reader) -> dict[str, str]:
+    """What one has learned from a page could be drawn out of it, so the reader must be let see all those pages."""
+    closed = Page.objects.exclude(rule__in=reader.rules())
+    on = applying.turned_on().values_list("name", "pages_learned")
+    return {_plain(name): name for name, page_ids in on if not closed.filter(id__in=page_ids).exists()}
+
+
+def is_taken(name: str) -> bool:
+    """Whether `predict` could not tell a new classifier of this name from something else."""
+    others = map(_plain, Classifier.objects.values_list("name", flat=True))
+    return _plain(name) in ("", *others) or any(re.fullmatch(pattern, _plain(name)) for pattern in _VARIANTS.values())
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower())

@@ -28,6 +28,8 @@ class Job(NamedTuple):
     language: str
     entities: bool
     identity_numbers: bool
+    letter: tuple[str, ...] = ()
+    classifiers: tuple[str, ...] | None = None
 
 
 Outcome = tuple[int, bytes]
@@ -104,13 +106,16 @@ def _outcome(job: Job) -> Outcome:
 
     from indexer.analysis import answering
     from indexer.analysis.entities import ModelUnavailable
+    from indexer.classifying import applying
     from indexer.limits import Refusal
     from portal.middleware import OUTAGES
 
     close_old_connections()
-    wanted = answering.Wanted(job.language, job.entities, job.identity_numbers, MOST_CHARACTERS)
+    wanted = answering.Wanted(job.language, job.entities, job.identity_numbers, MOST_CHARACTERS, job.letter)
     analyse: Any = answering.of_text if isinstance(job.content, str) else answering.of_file
     try:
+        if job.classifiers is not None:
+            wanted = wanted._replace(classifiers=list(applying.turned_on().filter(name__in=job.classifiers)))
         return 200, msgspec.json.encode(analyse(job.content, wanted))
     except Refusal as refusal:
         return problem(413 if isinstance(refusal, answering.TooLong) else 400, f"This cannot be analysed: {refusal}.")

@@ -95,7 +95,7 @@ def page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     }
     size = {"period": found.period or source.period, "width": found.width, "height": found.height}
     corrected = provenance.corrected_lines(found)
-    read = {"reading": provenance.reading(source), "corrected_lines": len(corrected)}
+    read = {"reading": provenance.reading(found), "corrected_lines": len(corrected)}
     return answer({**about, **size, **read, "lines": _lines(transcript, corrected), "entities": _entities(transcript)})
 
 

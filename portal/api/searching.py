@@ -7,7 +7,7 @@ from django.conf import settings
 
 from portal.asking import MARKING, Asked
 from search import queueing
-from search.index import DESCRIBED
+from search.index import COUNTED
 from search.models import public_id
 from search.results import Results
 from search.retrieval import ORDERS
@@ -27,7 +27,7 @@ PARAMETERS = {
     "undated": ("integer", "1: only pages with no date."),
     "source": ("string", "The slug of a source."),
     "archive": ("string", "The slug of an archive or series."),
-    **{name: ("string", f"A value of the facet {name}.") for name in DESCRIBED},
+    **{name: ("string", f"A value of the facet {name}.") for name in COUNTED},
     "name": ("string", "Ids of names that the page must have, from the facets persons, places and organisations."),
     "pin": ("string", "Ids of places that the page must have, with commas between them."),
     "area": ("string", "West, south, east and north: the page must have a pin inside."),

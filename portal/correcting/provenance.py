@@ -4,12 +4,16 @@ from django.db.models import F
 
 from indexer.correcting.models import CorrectedLine
 from indexer.describing import fields
-from search.models import Page, Source
+from indexer.ocr.models import MachineReading
+from search.models import Page
+from search.transcript import NO_FILE
 
 
-def reading(source: Source) -> str | None:
-    """Who read it, if the archive has said: machine or people."""
-    return fields.merged(source.descriptions).get("reading")
+def reading(page: Page) -> str | None:
+    """Who read it, if that is known: machine or people."""
+    if page.file_digest == NO_FILE and MachineReading.objects.filter(page=page).exists():
+        return "machine"
+    return fields.merged(page.source.descriptions).get("reading")
 
 
 def corrected_lines(page: Page) -> set[int]:

@@ -9,6 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from indexer.report import Report
 from indexer.work import draining, queue
+from search.models import Work
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -28,8 +29,11 @@ class TerminalReport(Report):
     def show_progress(self) -> None:
         self.progress.update(self._reading, completed=self.done, total=self.expected, visible=True)
 
-    def wait_for_background_work(self, source_ids: Collection[int], label: str = "Preparing scans and names") -> None:
-        total = queue.outstanding().filter(source_id__in=source_ids).count()
-        if total:
+    def wait_for_background_work(
+        self, source_ids: Collection[int], label: str = "Preparing scans and names", *only: Work.Stage
+    ) -> int:
+        """Returns how much there was."""
+        if total := queue.outstanding(*only).filter(source_id__in=source_ids).count():
             task = self.progress.add_task(label, total=total)
-            draining.until_done(source_ids, lambda left: self.progress.update(task, completed=total - left))
+            draining.until_done(source_ids, lambda left: self.progress.update(task, completed=total - left), *only)
+        return total

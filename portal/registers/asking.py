@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 
 from indexer.registers import days
 from search.gate import reader_of
-from search.models import Source, TableLayout
+from search.models import Source
 from search.models.registers import SORTED_FIELDS
 from search.parsing import MOST_WORDS
 from search.query import QueryError, Word
 from search.registers import columns, finding
 from search.registers.entries import Day
+from search.registers.forms import fields_in
 
 ANY = "any"
 _LONGEST = 200
@@ -45,10 +46,10 @@ class RegisterSearch(forms.Form):
         super().__init__(request.GET, label_suffix="")
         self.reader = reader_of(request)
         self.source: Source | None = self.reader.source_named(slug) if slug else None
-        layout = TableLayout.objects.filter(source=self.source).first() if self.source else None
-        if slug and not layout:
+        own = fields_in(self.source, self.reader) if self.source else []
+        if slug and not own:
             raise Http404
-        self.columns = columns.fields_of(columns.parse(layout.columns)) if layout else columns.common_fields()
+        self.columns = own or columns.common_fields()
         for name, label, is_date in self.columns:
             if is_date:
                 self.fields[f"{name}_from"] = DayField(label=_("Earliest"), required=False, max_length=40)

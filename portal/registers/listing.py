@@ -28,7 +28,7 @@ def show(request: HttpRequest, slug: str | None = None) -> HttpResponse:
         context |= {"trail": source.trail(), "is_waiting": reader.is_staff and asking.is_waiting(source.id)}
     elif not form.is_search:
         has_rows = Exists(finding.visible(reader).filter(source_id=OuterRef("id")))
-        described = reader.sources().filter(has_rows, table_layout__isnull=False)
+        described = reader.sources().filter(has_rows)
         context["registers"] = described.order_by("title", "id")[:_MOST_REGISTERS]
     status = 200 if form.is_valid() else 400
     try:

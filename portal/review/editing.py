@@ -18,34 +18,21 @@ from indexer.masking import keeping
 from indexer.masking.acts import Editor, Stale
 from indexer.masking.fitting import Fitting
 from indexer.models import Mask, MaskAct
-from portal.review import listing
+from portal.review import boxes, listing
 from portal.review.guard import for_staff
 from portal.views import transcription
 from search import packing
 from search.gate import reader_of
 from search.models import Page, serves_its_scan
-from search.transcript import Box, Transcript
-
-_IMAGE_WIDTH = 2600
-_SIDES = ("x", "y", "width", "height")
+from search.transcript import Transcript
 
 
-class _Act(forms.Form):
+class _Act(boxes.BoxForm):
     act = forms.ChoiceField(choices=[(name, name) for name in ("box", "words", "lift", "restore", "check")])
     state = forms.CharField()
-    mask = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     area = forms.IntegerField(required=False, min_value=0)
     last_report = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     words = forms.CharField(required=False, max_length=500)
-    x, y, width, height = (forms.IntegerField(required=False) for side in _SIDES)
-
-    def box(self, page: Page) -> Box | None:
-        """The part of it that is on the page."""
-        if None in (sides := [self.cleaned_data[side] for side in _SIDES]):
-            return None
-        x, y, width, height = sides
-        left, top, right, bottom = max(x, 0), max(y, 0), min(x + width, page.width), min(y + height, page.height)
-        return (left, top, right - left, bottom - top) if left < right and top < bottom else None
 
 
 @for_staff
@@ -65,21 +52,21 @@ def show(request: HttpRequest, page_id: int) -> HttpResponse:
         editor.log(MaskAct.Kind.SEE_TEXT)
         transcript = packing.unpack(keeping.packed_reading(page.id))
     fitting = Fitting(page, transcript)
+    masks = [(mask, fitting.boxes(mask), _words_at(mask, transcript)) for mask in page.masks.order_by("id")]
     context: dict[str, Any] = {
-        "page": page,
+        **boxes.board(page),
         "state": _state(page),
         "is_original": is_original,
-        "masks": [(mask, fitting.boxes(mask), _words_at(mask, transcript)) for mask in page.masks.order_by("id")],
+        "masks": masks,
+        "outlines": [(mask.id, mask.is_lifted, own) for mask, own, _words in masks],
         "reports": list(page.mask_reports.filter(is_open=True).order_by("id")),
         "acts": MaskAct.objects.filter(page_id=page.id).order_by("-id")[:20],
         "text": transcription.as_html(transcript, [], None),
-        "handle": max(page.width // 90, 4),
-        "sides": [("x", _("Left")), ("y", _("Top")), ("width", _("Width")), ("height", _("Height"))],
     }
     if is_original and serves_its_scan(page):
         context["image"] = reverse("original-scan", args=[page.id])
     elif scan := Scan.of(page):
-        context["image"] = scan.whole(transcript.canvas, _IMAGE_WIDTH)
+        context["image"] = scan.whole(transcript.canvas, boxes.IMAGE_WIDTH)
     return render(request, "review/page.html", context)
 
 

@@ -22,11 +22,11 @@ class Standing(NamedTuple):
 
 @register.simple_tag
 def register_standing(request: HttpRequest, source: Source, page: Page | None = None) -> Standing:
-    if not TableLayout.objects.filter(source=source).exists():
-        return Standing(False)
     reader = reader_of(request)
     rows = finding.visible(reader).filter(source_id=source.id)
     misfits = TablePage.objects.filter(source_id=source.id, fit=TablePage.Fit.MISFIT)
     if page:
         rows, misfits = rows.filter(Q(page=page) | Q(draws_on__contains=[page.id])), misfits.filter(page=page)
+    if not TableLayout.objects.filter(source=source).exists():
+        return Standing(False, bool(not page or page.kind_id) and rows.exists())
     return Standing(True, rows.exists(), misfits.count() if reader.is_staff else 0)

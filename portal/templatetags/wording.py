@@ -66,6 +66,12 @@ def times(count: int) -> str:
 
 
 @register.filter
+def per_cent(share: float) -> str:
+    """Rounded down, so that only what is whole is 100."""
+    return f"{int(share * 100 + 1e-9)}\u00a0%"
+
+
+@register.filter
 def place_kind(place: Place) -> str:
     """An archive's own gazetteer may have kinds of its own."""
     return capfirst(str(_KINDS_OF_PLACE.get(place.kind, place.kind)))

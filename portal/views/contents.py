@@ -1,4 +1,4 @@
-"""A source's table of contents, from the chapters that its METS file or manifest gave."""
+"""A source's table of contents, from the chapters that its METS file or manifest gave, and its documents."""
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from search.models import Page, Source
+from search.models import DocumentStart, Page, Source
+from search.structure import documents
 
 _MOST_PARTS = 500
 
@@ -20,11 +21,12 @@ class Part(NamedTuple):
 
 def of(source: Source, pages: QuerySet[Page]) -> list[Part]:
     """Only the parts that have one of these pages."""
-    if not source.structure:
+    if not (source.structure or DocumentStart.objects.filter(source_id=source.id).exists()):
         return []
     rows = pages.values_list("id", "number", "original_number")
     numbers = {page_id: (number, original or number) for page_id, number, original in rows}
-    return list(islice(_parts(source.structure, numbers, 0), _MOST_PARTS))
+    every = source.structure + documents(source, {page_id: number for page_id, (number, _) in numbers.items()})
+    return list(islice(_parts(every, numbers, 0), _MOST_PARTS))
 
 
 def _parts(structure: list[dict[str, Any]], numbers: Mapping[int, tuple[int, int]], depth: int) -> Iterator[Part]:

@@ -19,7 +19,14 @@ from search.facets import OF_NAMES, Facets
 from search.models import Place, language_name
 from search.offers import Spelling
 
-_FACETS = {"archive": _("Archive"), "kind": _("Kind"), "place": _("Place of the source"), "language": _("Language")}
+_FACETS = {
+    "archive": _("Archive"),
+    "kind": _("Kind"),
+    "page_kind": _("Kind of page"),
+    "subject": _("Subject"),
+    "place": _("Place of the source"),
+    "language": _("Language"),
+}
 _ORDERS = {"": _("Best match"), "date": _("Oldest"), "newest": _("Newest"), "source": _("Source order")}
 _SPELLINGS_IN_SIGHT = 8
 _MOST_BARS = 30

@@ -24,6 +24,7 @@ from search.models.meaning import Meaning, RelatedWords
 from search.models.mentions import Mention
 from search.models.rebuilding import FreshSpelling, Rebuild, Rewritten
 from search.models.registers import RegisterRow, TableLayout, TablePage
+from search.models.sorting import DocumentStart, PageKind
 
 __all__ = [
     "PUBLIC_ID",
@@ -33,6 +34,7 @@ __all__ = [
     "Collection",
     "Dataset",
     "Delivery",
+    "DocumentStart",
     "Entry",
     "EntryName",
     "Equivalence",
@@ -42,6 +44,7 @@ __all__ = [
     "Meaning",
     "Mention",
     "Page",
+    "PageKind",
     "Place",
     "PlaceName",
     "Rebuild",

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from search import packing
 from search.spellings import keys
-from search.transcript import Transcript
+from search.transcript import UNREAD, Transcript
 
 _LANGUAGES = {**dict(LANGUAGES), "no": _("Norwegian"), "se": _("Northern Sámi"), "fo": _("Faroese"), "la": _("Latin")}
 
@@ -190,17 +190,25 @@ class Page(Dated):
     pyramid = models.TextField(default="", db_default="", help_text="Its name in the storage, once made.")
     remote_scan = models.JSONField(null=True, help_text="The image on another archive's server.")
     blackouts = models.BinaryField(null=True, help_text="The boxes to paint over its scan, if it has any masks.")
+    kind = models.ForeignKey("PageKind", models.PROTECT, null=True, db_index=False, related_name="pages")
+    subjects = ArrayField(models.TextField(), null=True, help_text="What the classifiers of subjects make of it.")
 
     class Meta:
         indexes = [
             models.Index(fields=["source", "number"]),
             models.Index(fields=["scan_digest"], condition=models.Q(scan_digest__isnull=False), name="scans"),
             models.Index(fields=["source", "own_rule"], condition=models.Q(own_rule__isnull=False), name="restricted"),
+            models.Index(fields=["kind", "source"], condition=models.Q(kind__isnull=False), name="of_a_kind"),
+            models.Index(fields=["source"], condition=models.Q(kind__isnull=False), name="sorted"),
         ]
 
     @property
     def public_id(self) -> str:
         return public_id(self.id)
+
+    @property
+    def is_unread(self) -> bool:
+        return self.text_digest == UNREAD
 
     @property
     def has_scan(self) -> bool:
@@ -278,11 +286,17 @@ class Work(models.Model):
 
     class Stage(models.IntegerChoices):
         INDEX = 1
-        REGISTER = 6  # Stages are done in this order, and this one is quick.
+        REGISTER = 6  # Stages are done in this order, and staff wait for these three.
+        FORM = 11
+        TRAIN = 12
+        READ = 8
         PYRAMID = 2
         ALIGN = 3
+        SORT = 10
+        LOOK = 9
         LINK = 4
         ANALYSE = 5
+        CLASSIFY = 13
         EMBED = 7
 
     page_id = models.BigIntegerField()

@@ -66,6 +66,7 @@ class RegisterRow(models.Model):
     places = models.JSONField(help_text="Where it is written, each a search.registers.entries.Place.")
     values = models.JSONField(help_text="By field, each a search.registers.entries.Value.")
     keys = models.JSONField(help_text="What the fields that have no column here are sorted by.")
+    is_of_form = models.BooleanField(db_default=False, help_text="It is read from a form's fields, not from a table.")
     terms = ArrayField(models.TextField())
     name = _sort_key()
     date = _sort_key()

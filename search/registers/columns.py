@@ -49,6 +49,8 @@ class Column(msgspec.Struct, frozen=True):
     role: Role = Role.UNUSED
     label: str = ""
     look: Look = Look()
+    name: str = ""
+    """Of its field, where its number cannot be."""
 
 
 class Field(NamedTuple):
@@ -63,7 +65,9 @@ def parse(stored: Any) -> list[Column]:
 
 def field_of(number: int, column: Column) -> str:
     """A day, a month and a year make one field. An unused column makes none."""
-    return f"column{number + 1}" if column.role in LABELLED else column.role.value.partition("_")[0]
+    if column.role in LABELLED:
+        return column.name or f"column{number + 1}"
+    return column.role.value.partition("_")[0]
 
 
 def fields_of(columns: Sequence[Column]) -> list[Field]:

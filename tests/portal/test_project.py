@@ -38,5 +38,5 @@ def test_the_migrations_match_the_models(services):
 
 
 def test_web_processes_load_no_heavy_library(services):
-    script = "import sys, portal.wsgi, portal.urls; print(sorted({'scipy', 'pyvips', 'py3langid', 'onnxruntime', 'spacy'} & set(sys.modules)))"
+    script = "import sys, portal.wsgi, portal.urls; print(sorted({'scipy', 'pyvips', 'py3langid', 'onnxruntime', 'spacy', 'sklearn', 'pypdfium2', 'cv2'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.core.management import BaseCommand
+from django.db.models import Q
 
 from iiif.fetching import is_address
 from indexer.describing import fields, sheet, toml_file
@@ -13,9 +14,13 @@ from indexer.finding import archives
 from indexer.limits import Refusal
 from indexer.loading.gathering import Options
 from indexer.loading.run import Ingest
-from indexer.work import queue
+from indexer.ocr.models import LEAST_CONFIDENCE, MachineReading
+from indexer.report import counted
+from indexer.work import draining, queue
+from portal.environment import OCR_COMMAND
 from portal.management import waiting
 from portal.management.terminal import TerminalReport
+from search.models import Source, Work
 
 Value = TypeVar("Value")
 
@@ -36,6 +41,8 @@ class Command(BaseCommand):
             type=_explained(toml_file.split_pattern),
             help="A regular expression; files whose names give the same first group are one source.",
         )
+        parser.add_argument("--ocr", action="store_true", help="Reads images and PDFs that have no transcription.")
+        parser.add_argument("--sort", action="store_true", help="Sorts the pages by layout, as --ocr does too.")
         parser.add_argument("--prune", action="store_true", help="Removes pages that are no longer among the files.")
         parser.add_argument("--dry-run", action="store_true", help="Shows what would be loaded and how it is paired.")
         parser.add_argument("--wait", action="store_true", help="Returns only when background work is done too.")
@@ -46,7 +53,8 @@ class Command(BaseCommand):
             self.parser.error(f"name a sheet of descriptions with --sheet: --sheet {sheets[0]}")
         if not options.inputs and not options.sheet:
             self.parser.error("name a folder, a file, an archive or a manifest's address")
-        self._flags(vars(options))
+        if self._flags(vars(options)).get("script") == "handwriting" and options.ocr and not OCR_COMMAND.get():
+            self.parser.error("handwriting is read by the command in KILDESOK_OCR_COMMAND, which is not set")
 
     def _flags(self, given: dict[str, Any]) -> dict[str, str]:
         try:
@@ -57,7 +65,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         started = time.monotonic()
         flags = self._flags(given)
-        options = Options(flags, given["split"], given["sheet"], given["prune"], given["dry_run"])
+        options = Options(
+            flags, given["split"], given["sheet"], given["prune"], given["dry_run"], given["ocr"], given["sort"]
+        )
         ingest = waiting.through_outages(lambda: _load(options, given["inputs"], waits=given["wait"]))
         report = ingest.report
         if given["dry_run"]:
@@ -84,9 +94,29 @@ def _load(options: Options, inputs: list[str], *, waits: bool) -> Ingest:
     ingest = Ingest(options, report)
     with report.progress:
         ingest.run(inputs)
+        if report.wait_for_background_work(ingest.source_ids, "Reading scans", Work.Stage.READ):
+            draining.until_searchable()
+            _tell_of_readings(ingest.source_ids, report)
         if waits:
             report.wait_for_background_work(ingest.source_ids)
     return ingest
+
+
+def _tell_of_readings(source_ids: set[int], report: TerminalReport) -> None:
+    remarks = {
+        "read by machine": Q(),
+        "upside down or sideways, and turned for reading": Q(turn__gt=0),
+        "hard to read; handwriting needs KILDESOK_OCR_COMMAND": Q(confidence__lt=LEAST_CONFIDENCE),
+    }
+    for source in Source.objects.filter(id__in=source_ids).order_by("slug"):
+        read = MachineReading.objects.filter(page__source=source)
+        lines = [f"{counted(n, 'page')} {what}" for what, which in remarks.items() if (n := read.filter(which).count())]
+        if masked := read.filter(page__blackouts__isnull=False).count():
+            lines.append(f"{counted(masked, 'page')} with masks, which staff can check at /review/")
+        if lines:
+            report.say(
+                f"{source.slug}: " + "\n  ".join([*lines, f"Name its kinds of page at /review/sorting/{source.slug}/"])
+            )
 
 
 def _existing(name: str) -> str:

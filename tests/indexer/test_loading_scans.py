@@ -1,0 +1,178 @@
+"""`ingest --ocr`: which images and PDFs become pages, and what becomes of them later."""
+
+import io
+import shlex
+import shutil
+import sys
+import zipfile
+
+import pytest
+from django.test import override_settings
+from PIL import Image
+
+from indexer.loading.gathering import Options
+from indexer.loading.run import Ingest
+from indexer.masking.acts import Editor
+from indexer.work import stages
+from portal.management.terminal import TerminalReport
+from search.models import Page, Source, Work
+from tests import files, scans
+from tests.driving import found, ingest, page, reader, run, search, texts
+
+pytestmark = pytest.mark.usefixtures("archive")
+OCR = "--ocr", "--language", "no", "--script", "roman"
+
+
+def image(word):
+    return scans.image(f"Denne siden handler om {word} og\nhvordan saken ble behandlet i herredet")
+
+
+def shown(slug, number=1):
+    address = f"/iiif/image/3/{page(slug, number)['id']}/full/max/0/default.jpg"
+    return Image.open(io.BytesIO(reader().get(address).content)).convert("L")
+
+
+def test_without_the_flag_it_says_how_many_have_no_text(tmp_path):
+    folder = files.write(tmp_path / "mappe", {"1.png": files.scan(), "2.png": files.scan(), "3.pdf": scans.pdf("")})
+    assert "3 images or PDFs have no transcription, and so no text. Add --ocr" in ingest(folder, status=1)
+    files.write(folder, {"1.xml": files.alto("levert")})
+    for _ in range(2):
+        assert "2 images or PDFs have no transcription, and so no text. Add --ocr to read them: 2.png, 3.pdf" in ingest(
+            folder
+        )
+    assert "to be read  →  2.png" in ingest(folder, "--ocr", "--dry-run")
+    assert texts("mappe") == ["levert"]
+
+
+def test_a_delivered_transcription_is_never_replaced_and_replaces_ours(tmp_path):
+    folder = files.write(
+        tmp_path / "mappe",
+        {"1.png": image("fiske"), "2.png": image("skole"), "2.xml": files.alto("levert", size=scans.SIZE)},
+    )
+    assert "1 page read by machine" in ingest(folder, *OCR, "--reading", "people")
+    assert (found("fiske"), found("skole"), found("levert")) == ([("mappe", 1)], [], [("mappe", 2)])
+    assert [page("mappe", n)["reading"] for n in (1, 2)] == ["machine", "people"]
+    ids = [page("mappe", n)["id"] for n in (1, 2)]
+    assert "2 pages (unchanged)" in ingest(folder, "--prune")
+    (folder / "2.xml").unlink()
+    assert "has a delivered transcription: 2.png" in ingest(folder, "--ocr", "--script", "fraktur")
+    files.write(folder, {"1.xml": files.alto("avskrift", size=scans.SIZE)})
+    ingest(folder, *OCR)
+    assert texts("mappe") == ["avskrift", "levert"]
+    assert [page("mappe", n)["id"] for n in (1, 2)] == ids
+
+
+def test_a_scan_is_covered_until_its_identity_numbers_are_masked(tmp_path):
+    scan, boxes = scans.printed(
+        "Kjøperen er Ole Monsen fra Etne\nfødselsnummer 01015047312 og han\nhar betalt hele summen kontant"
+    )
+    Ingest(Options({"language": "no"}, reads_scans=True), TerminalReport()).run(
+        [str(files.write(tmp_path / "skjote", {"1.png": scan}))]
+    )
+    Editor(Page.objects.get(), "staff").draw((60, 70, 170, 60))
+    assert shown("skjote").getextrema() == (0, 0)
+    assert "waiting to be read" in reader().get("/sources/skjote/1/").text
+    assert stages.do_some(Work.Stage.READ) == stages.do_some(Work.Stage.INDEX) == 1
+    x, y, width, height = boxes["01015047312"]
+    assert shown("skjote").crop((x + width * 0.6, y, x + width, y + height)).getextrema()[1] < 40
+    assert shown("skjote").getextrema()[1] > 200
+    assert "47312" not in (text := texts("skjote")[0]) and "Kjøperen" not in text and "kontant" in text
+
+
+def test_pages_keep_their_ids_and_rules_when_scans_are_renumbered_or_moved(tmp_path):
+    pages = [image(word) for word in ("fiske", "skole", "kirke")]
+    folder = files.write(tmp_path / "a", {"bok.pdf": scans.several(pages[1:], "PDF", resolution=200)})
+    ingest(folder, *OCR, "--restricted", "1: staff")
+    before = [page("bok", n)["id"] for n in (1, 2)]
+    assert "(1 added" in ingest(files.write(folder, {"bok.pdf": scans.several(pages, "PDF", resolution=200)}), *OCR)
+    assert "bok: 3 pages (unchanged)" in ingest(shutil.move(folder, tmp_path / "b"), "--ocr")
+    assert [page("bok", n)["id"] for n in (2, 3)] == before
+    assert (found("skole"), found("kirke")) == ([], [("bok", 3)])
+
+
+def test_other_scans_in_the_same_folder_are_another_source(tmp_path):
+    for colour in ("white", "grey"):
+        ingest(files.write(tmp_path / "innboks", {"1.png": files.scan(colour=colour)}), *OCR)
+    assert Source.objects.count() == 2
+
+
+def test_a_pdfs_own_text_is_used_but_not_a_stamp_nor_what_a_box_covers(tmp_path):
+    written = {
+        "skjult.pdf": scans.pdf(scans.typeset("Gjemt tekstlag på siden", mode=3), scan=image("fiske")),
+        "stempel.pdf": scans.pdf("BT /F 9 Tf 50 20 Td (Digitalisert av arkivet) Tj ET", scan=image("skole")),
+        "satt.pdf": scans.pdf(
+            "0 1 -1 0 500 0 cm "
+            + scans.typeset("Saken om tømmer-\nfløting gjelder\nHemmeligsen")
+            + " 45 234 140 26 re f",
+            "",
+            page="/Rotate 90",
+        ),
+    }
+    ingest(files.write(tmp_path / "mappe", written), *OCR)
+    assert (found("tekstlag"), found("fiske"), found("skole")) == ([("mappe", 1)], [], [("mappe", 2)])
+    assert texts("satt") == ["Saken om tømmer-\nfløting gjelder", ""]
+    assert found("tømmerfløting") == [("satt", 1)]
+    [[x, y, width, height]] = search("gjelder")["results"][0]["hits"][0]["boxes"]
+    scan = shown("satt")
+    assert width > height and scan.crop((x, y, x + width, y + height)).getextrema()[0] < 60 < scan.getpixel(
+        (x - 5, y + height + 20)
+    )
+
+
+def test_every_page_of_a_tiff_in_a_zip_is_read_and_bad_files_are_named(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "levering.zip", "w") as zipped:
+        zipped.writestr(
+            "faks.TIF",
+            scans.several(
+                [image("fiske").convert("1", dither=0), image("skole").convert("1", dither=0)],
+                "TIFF",
+                compression="group4",
+            ),
+        )
+        zipped.writestr("kuttet.pdf", scans.pdf("")[:60])
+        zipped.writestr("tom.jpg", b"")
+    said = ingest(path, *OCR, status=1)
+    assert "kuttet.pdf: it is not a PDF, or is damaged" in said and "tom.jpg: it is not an image" in said
+    assert (found("fiske"), found("skole")) == ([("faks", 1)], [("faks", 2)])
+
+
+def test_only_the_scans_that_are_named_are_read(tmp_path):
+    blank = files.scan()
+    files.write(
+        tmp_path / "hjem",
+        {"privat.png": blank, "bilder/ferie.png": blank, "scans/1.png": blank, "scans/1_thumb.png": blank},
+    )
+    ingest(tmp_path / "hjem" / "scans", *OCR)
+    assert list(Page.objects.values_list("stem", flat=True)) == ["1"]
+
+
+def test_a_pdf_that_copies_the_transcribed_pages_is_passed_over(tmp_path):
+    written = {f"{n}.xml": files.alto(f"side{n}") for n in range(5)} | {
+        "hele.pdf": scans.pdf(*[""] * 5),
+        "0.pdf": scans.pdf(""),
+    }
+    assert "Passed over" in ingest(files.write(tmp_path / "bok", written), *OCR)
+    assert Page.objects.count() == 5
+
+
+def test_an_outside_command_reads_what_tesseract_cannot(tmp_path, monkeypatch):
+    written = files.write(tmp_path, {"svar.xml": files.page("håndskrevet brev", size=(500, 350))}) / "svar.xml"
+    script = "import sys, shutil; from PIL import Image; Image.open(sys.argv[1]).load(); shutil.copy(*sys.argv[2:])"
+    command = shlex.join([sys.executable, "-c", script, "{image}", str(written), "{output}"])
+    scribble = scans.image(
+        "Sxqw vnmk Zjjpl wqrtz\n" * 5, face="@fontsource/pinyon-script/files/pinyon-script-latin-400-normal.woff2"
+    )
+    folder = files.write(tmp_path / "brev", {"1.png": image("fiske"), "2.png": scribble})
+    with override_settings(OCR_COMMAND=command):
+        ingest(folder, "--ocr", "--language", "no")
+        assert (found("fiske"), found("håndskrevet")) == ([("brev", 1)], [("brev", 2)])
+        assert page("brev", 2)["lines"][0]["box"] == [100, 100, 640, 80]
+    monkeypatch.setenv("KILDESOK_OCR_COMMAND", "false {image}")
+    with override_settings(OCR_COMMAND="false {image}"):
+        assert "KILDESOK_OCR_COMMAND gave no text: it ended with status 1" in ingest(
+            folder, "--ocr", "--script", "handwriting", status=1
+        )
+    with override_settings(OCR_COMMAND=command):
+        ingest(folder, "--ocr")
+    assert texts("brev") == ["håndskrevet brev"] * 2
+    assert "Failures: none" in run("status").output

@@ -1,11 +1,11 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY requirements.txt .
 RUN python -m venv /opt/kildesok && /opt/kildesok/bin/pip install --no-cache-dir -r requirements.txt
 COPY . .
 RUN /opt/kildesok/bin/pip install --no-cache-dir --no-deps .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/kildesok /opt/kildesok
 ENV PATH=/opt/kildesok/bin:$PATH KILDESOK_HOME=/var/lib/kildesok KILDESOK_CACHE=/var/cache/kildesok
 # A new volume takes its owner from the folder that it is mounted on.

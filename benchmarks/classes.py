@@ -61,9 +61,8 @@ def _report(title: str, examples: list[Example]) -> None:
     assert figures.is_by_document
     print(f"{title}: {figures.accuracy:.1%} of {len(texts):,} texts in {len(set(documents))} documents")
     for one in figures.classes:
-        print(
-            f"| {one.label} | {one.examples} | {one.documents} | {one.precision:.2f} | {one.recall:.2f} | {one.f1:.2f} |"
-        )
+        scores = " | ".join(f"{score:.2f}" for score in (one.precision, one.recall, one.f1))
+        print(f"| {one.label} | {one.examples} | {one.documents} | {scores} |")
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ http {{
 
 
 class Node(OpenSearch):
-    def __init__(self, name: str, manager: "Node | None" = None) -> None:
+    def __init__(self, name: str, manager: Node | None = None) -> None:
         """Two nodes that could both manage would need each other for a majority, so only one can."""
         self.process, self.manager = Process(name), manager or self
         self.port, self.transport_port, self.proxy_port = free_port(), free_port(), free_port()

@@ -35,7 +35,7 @@ _OF_THE_EXTRAS = {
     "torch",
     "transformers",
     "huggingface_hub",
-    "gensim",
+    "fasttext",
     "onnx",
     "onnxruntime",
     "safetensors",

@@ -63,7 +63,7 @@ def _on_the_lines(read: Transcript, truth: Transcript) -> str:
 
 def _row(name: str, texts: list[str], truths: list[Transcript]) -> None:
     true = [" ".join(one.lines) for one in truths]
-    errors, sizes = np.array(list(map(Levenshtein.distance, texts, true))), np.array(list(map(len, true)))
+    errors, sizes = np.array(list(map(Levenshtein.distance, texts, true, strict=True))), np.array(list(map(len, true)))
     unseen = np.array([one not in _TUNED_ON for one in _REPORTS])
     rates = errors.sum() / sizes.sum(), errors[unseen].sum() / sizes[unseen].sum(), median(errors / sizes)
     print(f"| {name} | {' | '.join(f'{100 * rate:.1f}' for rate in rates)} |", flush=True)
@@ -80,7 +80,11 @@ def _compare(folder: Path, truths: list[Transcript], *, is_in_place: bool) -> No
     for name, read in (("Tesseract", plain), ("Kildesøk", ours)):
         _row(f"{folder.name}, whole page | {name}", [" ".join(one.lines) for one in read], truths)
         if is_in_place:
-            _row(f"{folder.name}, transcribed lines | {name}", list(map(_on_the_lines, read, truths)), truths)
+            _row(
+                f"{folder.name}, transcribed lines | {name}",
+                list(map(_on_the_lines, read, truths, strict=True)),
+                truths,
+            )
 
 
 def main() -> None:

@@ -75,6 +75,6 @@ class Seaweed:
             if not self._client.bucket_exists(BUCKET):
                 self._client.make_bucket(BUCKET)
             self._client.fput_object(BUCKET, "probe", str(self._folder / "s3.json"))
-        except (MinioException, urllib3.exceptions.HTTPError):
+        except MinioException, urllib3.exceptions.HTTPError:
             return False
         return True

@@ -11,14 +11,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
-OLDEST = (3, 11)
+VERSION = (ROOT / ".python-version").read_text().strip()
 
 
 def prepare(*requirements: str) -> None:
     """Installs the named requirements files, unless they are installed already."""
     with (ROOT / "pyproject.toml").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+        if not all((VENV / "bin" / name).exists() for name in (f"python{VERSION}", "pip")):
             _create()
         for name in requirements:
             stamp = _stamp(name)
@@ -41,12 +41,10 @@ def become(*arguments: str) -> None:
 
 
 def _create() -> None:
-    found = (shutil.which(f"python3.{minor}") for minor in range(OLDEST[1], 20))
-    python = sys.executable if sys.version_info >= OLDEST else next(filter(None, found), None)
-    if python is None:
-        sys.exit(f"Kildesøk needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    if not (python := shutil.which(f"python{VERSION}")):
+        sys.exit(f"Kildesøk needs Python {VERSION}, and there is no python{VERSION} on the PATH.")
     if subprocess.call([python, "-m", "venv", "--clear", str(VENV)], stdout=sys.stderr):
-        sys.exit("This Python cannot make a virtual environment. On Debian, install python3-venv.")
+        sys.exit(f"This Python cannot make a virtual environment. On Debian, install python{VERSION}-venv.")
 
 
 def _install(name: str) -> None:

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TypeVar
 
 import xxhash
 from django.db import transaction
@@ -14,10 +13,8 @@ from iiif.borrowing import ScanUnavailable
 from search import changes, database
 from search.models import Page
 
-_Read = TypeVar("_Read")
 
-
-def reading(page_id: int, name: str, read: Callable[[str], _Read]) -> _Read:
+def reading[Read](page_id: int, name: str, read: Callable[[str], Read]) -> Read:
     """Reads the page's pyramid, which is made first if it has no name or is missing."""
     if name:
         try:

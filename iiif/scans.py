@@ -36,9 +36,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
     """Those that the operator named when loading it, from which its pixels may be fetched later."""
 
     @classmethod
-    def find(
-        cls, page_id: int, canvas: tuple[int, int], is_local: bool, remote: dict[str, Any] | None
-    ) -> "Scan | None":
+    def find(cls, page_id: int, canvas: tuple[int, int], is_local: bool, remote: dict[str, Any] | None) -> Scan | None:
         if not is_local:
             return msgspec.convert(remote, cls) if remote else None
         service = addresses.image_service(page_id)
@@ -50,7 +48,7 @@ class Scan(msgspec.Struct, omit_defaults=True, frozen=True):
         )
 
     @classmethod
-    def of(cls, page: Page) -> "Scan | None":
+    def of(cls, page: Page) -> Scan | None:
         return cls.find(page.id, (page.width, page.height), serves_its_scan(page), page.remote_scan)
 
     def pieces(self, canvas: tuple[int, int], region: Box, pixels: int) -> list[Piece]:

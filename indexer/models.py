@@ -24,7 +24,7 @@ class UnfinishedLoad(models.Model):
     pages = models.JSONField(help_text="The id, stem, text digest and scan digest of each.")
 
 
-def _upload_path(upload: "Upload", name: str) -> str:
+def _upload_path(upload: Upload, name: str) -> str:
     """A folder to itself: whatever lies beside a transcription is taken to belong to it."""
     return f"{secrets.token_hex(8)}/{name}"
 

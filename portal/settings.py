@@ -1,5 +1,6 @@
+import os
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
 import environ
@@ -52,6 +53,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
+    "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
 ]
@@ -100,6 +102,9 @@ OPENSEARCH_CA = environment.OPENSEARCH_CA.get() and str(Path(environment.OPENSEA
 OPENSEARCH_SHARDS = int(environment.OPENSEARCH_SHARDS.get())
 OPENSEARCH_REPLICAS = int(environment.OPENSEARCH_REPLICAS.get())
 LEXICON_ROOT = home.CACHE
+# Hugging Face's client fails at once on a longer wait than a socket can count, which is a way to say "for ever".
+if (_WAIT := os.environ.get("HF_HUB_ETAG_TIMEOUT", "")).isdecimal():
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(_WAIT), 24 * 3600))
 ENTITY_MODEL = environment.ENTITY_MODEL.get()
 TESSERACT = "portal.services.tesseract.fetched"
 OCR_COMMAND = environment.OCR_COMMAND.get()
@@ -146,10 +151,13 @@ REGISTRATION = environment.REGISTRATION.get()
 PASSWORD_RESET_TIMEOUT = 2 * 3600
 
 SENDS_MAIL = bool(environment.MAIL_URL.get())
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-if SENDS_MAIL:
-    globals().update(environ.Env.email_url_config(environment.MAIL_URL.get()))
-EMAIL_TIMEOUT = 20
+_MAIL = urlsplit(environment.MAIL_URL.get())
+_SMTP = {
+    **{"host": _MAIL.hostname, "port": _MAIL.port, "timeout": 20},
+    **{"username": unquote(_MAIL.username or ""), "password": unquote(_MAIL.password or "")},
+    **{"use_tls": _MAIL.scheme == "smtp+tls", "use_ssl": _MAIL.scheme == "smtp+ssl"},
+}
+MAILERS = {"default": {"OPTIONS": _SMTP} if SENDS_MAIL else {"BACKEND": "django.core.mail.backends.dummy.EmailBackend"}}
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM.get() or f"kildesok@{urlsplit(BASE_URL).hostname}"
 
 LANGUAGE_CODE = "en-gb"
@@ -183,7 +191,6 @@ LOGGING = {
         # These repeat, at length, errors that we report ourselves, or give advice on tuning.
         "opensearch": {"level": "ERROR"},
         "pyvips": {"level": "ERROR"},
-        "gensim": {"level": "ERROR"},
         # These two have handlers of their own, which would write an exception's text.
         "django": {"handlers": [], "level": "WARNING"},
         "_granian": {"handlers": [], "level": "WARNING", "propagate": True},

@@ -53,7 +53,7 @@ def _delimiter_of(language: str) -> str:
     """Excel splits at semicolons wherever the decimal sign is a comma."""
     try:
         return ";" if get_decimal_symbol(Locale.parse(language, sep="-")) == "," else ","
-    except (UnknownLocaleError, ValueError):
+    except UnknownLocaleError, ValueError:
         return ","
 
 

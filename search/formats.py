@@ -1,10 +1,8 @@
 """Every packed value says which version of its format it has, so that a newer one is refused and never misread."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
-
-_Value = TypeVar("_Value")
 
 
 class NewerFormat(Exception):
@@ -15,19 +13,19 @@ class NewerFormat(Exception):
         )
 
 
-class Format(Generic[_Value]):
+class Format[Value]:
     """A MessagePack array of the version and the value. Raise the version with a migration that rewrites the rows."""
 
-    def __init__(self, what: str, version: int, shape: type[_Value]) -> None:
+    def __init__(self, what: str, version: int, shape: type[Value]) -> None:
         self.what, self.version = what, version
         pair: Any = tuple
         self._decode = msgspec.msgpack.Decoder(pair[int, shape]).decode
 
-    def pack(self, value: _Value) -> bytes:
+    def pack(self, value: Value) -> bytes:
         return msgspec.msgpack.encode((self.version, value))
 
-    def unpack(self, packed: bytes | memoryview) -> _Value:
+    def unpack(self, packed: bytes | memoryview) -> Value:
         if packed[1] > self.version:
             raise NewerFormat(self.what, packed[1], self.version)
-        value: _Value = self._decode(packed)[1]
+        value: Value = self._decode(packed)[1]
         return value

@@ -19,7 +19,7 @@ class Area(NamedTuple):
     north: float
 
     @classmethod
-    def parse(cls, text: str) -> "Area":
+    def parse(cls, text: str) -> Area:
         try:
             west, south, east, north = map(float, text.split(","))
         except ValueError:

@@ -54,19 +54,19 @@ class Near:
 
 @dataclass(frozen=True)
 class All:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class OneOf:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Condition:
     """Must hold, or must not, but is not marked."""
 
-    part: "Node"
+    part: Node
     holds: bool
 
 

@@ -5,14 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import urllib3
 from PIL import Image
 
 from benchmarks.drills.sources import CLOSED_PAGES, COMMON_WORD, MASKED_PAGE, SECRET, SECRET_MIDDLE, Made
 
-Value = TypeVar("Value")
 MAKE_STAFF = """
 from portal.accounts import tokens
 from portal.models import User
@@ -36,7 +35,7 @@ def expect(is_so: object, otherwise: str) -> None:
         raise Failure(otherwise)
 
 
-def wait_for(what: str, find: Callable[[], Value | None], seconds: float = 240, pause: float = 0.2) -> Value:
+def wait_for[Value](what: str, find: Callable[[], Value | None], seconds: float = 240, pause: float = 0.2) -> Value:
     deadline = time.monotonic() + seconds
     while not (found := find()):
         expect(time.monotonic() < deadline, f"waited {seconds:.0f} s in vain for {what}")

@@ -69,9 +69,9 @@ def of_file(content: bytes, wanted: Wanted) -> Found:
     answer: Found = {"language": next(filter(None, languages), None), "text": text}
     if wanted.entities:
         predicted = _settled([page.text for page in pages], languages)
-        answer["entities"] = _in_one_text(pages, list(map(_boxed_entities, transcripts, pages, predicted)))
+        answer["entities"] = _in_one_text(pages, list(map(_boxed_entities, transcripts, pages, predicted, strict=True)))
     if wanted.identity_numbers:
-        answer["identity_numbers"] = _in_one_text(pages, list(map(_boxed_numbers, transcripts, pages)))
+        answer["identity_numbers"] = _in_one_text(pages, list(map(_boxed_numbers, transcripts, pages, strict=True)))
     if wanted.letter:
         answer |= dict.fromkeys(wanted.letter) | dict(_boxed_parts(transcripts, pages, text, wanted.letter))
     return answer | _classes(text, wanted)

@@ -12,13 +12,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.request import urlopen
 
-import zstandard
 from django.conf import settings
 
 from indexer.analysis.entities import ModelUnavailable
 
 _VERSION = "3.8.0"
-_ADDRESS = "https://conda.anaconda.org/conda-forge/noarch/spacy-model-{name}-pyhd8ed1ab_0.conda"
+_PACKAGE = "noarch/spacy-model-{name}-pyhd8ed1ab_0.conda"
 _SHA256 = {
     "nb": "7fd8bb1e0de8edaa79de0dd51cae52d70b94180e484964eba0cfb27344c09bad",
     "da": "0b3bf4552567df6336f000f72794e5ade5431ac79932a81cde13301e2564c5df",
@@ -40,11 +39,17 @@ def pipeline(language: str) -> Path:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
                 print(f"Fetching the name model {name} (needed only once) …", file=sys.stderr)
-                _fetch(_ADDRESS.format(name=name), _SHA256[language], folder)
+                _fetch(_channel() + _PACKAGE.format(name=name), _SHA256[language], folder)
     except (OSError, HTTPException) as error:
         advice = f"Check the network and the free space in {folder.parent}."
         raise ModelUnavailable(f"Could not fetch the name model {name} ({error}). {advice}") from error
     return folder
+
+
+def _channel() -> str:
+    from rattler import Channel
+
+    return Channel("conda-forge").base_url
 
 
 def _fetch(address: str, sha256: str, folder: Path) -> None:
@@ -63,7 +68,7 @@ def _fetch(address: str, sha256: str, folder: Path) -> None:
 def _unpack(package: IO[bytes], inner_folder: str, draft: Path) -> None:
     with zipfile.ZipFile(package) as outer:
         packed = outer.open(next(name for name in outer.namelist() if name.startswith("pkg-")))
-        with tarfile.open(fileobj=zstandard.ZstdDecompressor().stream_reader(packed), mode="r|") as members:
+        with tarfile.open(fileobj=packed, mode="r|zst") as members:
             for member in members:
                 parts = PurePosixPath(member.name).parts
                 if inner_folder in parts[:-1] and (content := members.extractfile(member)):

@@ -120,7 +120,7 @@ def _card_languages(name: str) -> set[str]:
         own = Path(name) / "README.md"
         cache_dir = settings.LEXICON_ROOT / "huggingface"
         card = metadata_load(own if own.exists() else hf_hub_download(name, "README.md", cache_dir=cache_dir))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return set()
     listed = (card or {}).get("language") or []
     return {listed} if isinstance(listed, str) else set(map(str, listed))

@@ -42,7 +42,7 @@ def measure(counts: Any, labels: Sequence[str], documents: Sequence[Hashable]) -
         if len(set(known := truth[folds != fold].tolist())) > 1:
             model = learning.learn(counts[folds != fold], known)
             said[folds == fold] = [one.label for one in model.predict(counts[folds == fold])]
-    scores = precision_recall_fscore_support(truth, said.astype(str), labels=names, zero_division=0)
+    scores = precision_recall_fscore_support(truth, said.astype(str), labels=names, average=None, zero_division=0)
     classes = [
         OfAClass(name, int(examples), spread[name], float(precision), float(recall), float(f1))
         for name, precision, recall, f1, examples in zip(names, *scores, strict=True)

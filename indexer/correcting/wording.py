@@ -53,7 +53,7 @@ def keeps_mask(old: str, new: str) -> bool:
 
 def keeps_masks(old: Sequence[str], new: Sequence[str]) -> bool:
     before, after = masked(old).values(), masked(new).values()
-    return len(before) == len(after) and all(map(keeps_mask, before, after))
+    return len(before) == len(after) and all(map(keeps_mask, before, after, strict=True))
 
 
 def shifts(old: str, new: str) -> dict[int, int]:

@@ -44,7 +44,7 @@ class Folder:
     named: str = ""
     """The file or part folder that was named. A scan outside it never becomes a page by itself."""
 
-    def absorb(self, other: "Folder") -> None:
+    def absorb(self, other: Folder) -> None:
         self.texts += other.texts
         self.images += other.images
         self.pdfs += other.pdfs
@@ -168,7 +168,7 @@ def _join_readings(folder: Folder, other: Folder) -> bool:
         return False
     try:
         (one, *_), (another, *_) = map(peeking.readings, (sample, counterpart))
-    except (Refusal, ValueError):
+    except Refusal, ValueError:
         return False
     texts = one.transcript, another.transcript
     if texts[0].size != texts[1].size or min(text.word_count for text in texts) < 20 or likeness(*texts) < 0.75:

@@ -50,7 +50,7 @@ class Part(NamedTuple):
 
     label: str
     slots: list[Slot]
-    parts: list["Part"]
+    parts: list[Part]
 
 
 @dataclass

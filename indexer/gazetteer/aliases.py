@@ -21,7 +21,7 @@ _LONGEST_KEY = 200
 def stored(records: Sequence[PlaceRecord]) -> Iterator[list[tuple[str, str, float, float]]]:
     """For each record: key, sound, trust and fame of each of its names."""
     fames = list(map(_fame, records))
-    trusted = list(map(_trusted, records, fames))
+    trusted = list(map(_trusted, records, fames, strict=True))
     keys = [key[:_LONGEST_KEY] for key in wording.keys_of(name for names in trusted for name in names)]
     pairs = zip(keys, wording.sounds_of(keys), strict=True)
     for fame, names in zip(fames, trusted, strict=True):

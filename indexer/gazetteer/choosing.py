@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TypeVar
 
 from indexer.gazetteer import homes, weighing
 from indexer.gazetteer.namesakes import Name, Namesake
 from indexer.gazetteer.weighing import Setting, Shares
 
-Key = TypeVar("Key", bound=Hashable)
 _MENTIONS_EACH_WAY = 4
 _FARTHEST_WORDS = 150
 _OCCURRENCES_HEEDED = 6
@@ -16,7 +14,7 @@ _MOST_NEIGHBOURS = 12
 _LEAST_SHARE = 0.08
 
 
-def neighbours(positions: Iterable[tuple[int, int, Key]]) -> dict[Key, dict[Key, float]]:
+def neighbours[Key: Hashable](positions: Iterable[tuple[int, int, Key]]) -> dict[Key, dict[Key, float]]:
     """From each mention's page, word and name: for each name, how often the others stand near it."""
     ordered = sorted(positions, key=lambda one: one[:2])
     indexes = defaultdict[Key, list[int]](list)
@@ -36,7 +34,9 @@ def neighbours(positions: Iterable[tuple[int, int, Key]]) -> dict[Key, dict[Key,
     return found
 
 
-def votes(names: Mapping[Key, Name], setting: Setting, settled: Mapping[Key, Namesake | None]) -> dict[Key, Shares]:
+def votes[Key: Hashable](
+    names: Mapping[Key, Name], setting: Setting, settled: Mapping[Key, Namesake | None]
+) -> dict[Key, Shares]:
     """Where each name may lie. A small place with a rare name counts, though it could not be pinned by itself."""
     found: dict[Key, Shares] = {}
     for key, name in names.items():
@@ -53,11 +53,11 @@ def votes(names: Mapping[Key, Name], setting: Setting, settled: Mapping[Key, Nam
     return found
 
 
-def cloud(names: Mapping[Key, Name], shares: Mapping[Key, Shares]) -> homes.Cloud:
+def cloud[Key: Hashable](names: Mapping[Key, Name], shares: Mapping[Key, Shares]) -> homes.Cloud:
     return homes.Cloud((names[key].sound, its_shares) for key, its_shares in shares.items())
 
 
-def choose(
+def choose[Key: Hashable](
     names: Mapping[Key, Name],
     setting: Setting,
     settled: Mapping[Key, Namesake | None],

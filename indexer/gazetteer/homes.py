@@ -42,7 +42,7 @@ def by_language(language: str) -> Setting:
     return Setting(frozenset(_COUNTRIES_BY_LANGUAGE.get(language.lower().partition("-")[0], ())))
 
 
-def described(place: str, title: str, language: str, names: Mapping[str, Name], mentioned: "Cloud") -> Setting:
+def described(place: str, title: str, language: str, names: Mapping[str, Name], mentioned: Cloud) -> Setting:
     setting = by_language(language)
     parts = parts_of_place(place)
     if " i " in place and "," not in place and names[place].namesakes and not names[place].inside:
@@ -64,7 +64,7 @@ def described(place: str, title: str, language: str, names: Mapping[str, Name], 
     return setting
 
 
-def _home(name: Name, parts: list[Name], setting: Setting, mentioned: "Cloud", doubt: float) -> Namesake | None:
+def _home(name: Name, parts: list[Name], setting: Setting, mentioned: Cloud, doubt: float) -> Namesake | None:
     """Each part of "Nes, Hedmark" tells which the other is, and so do the places that the source mentions."""
     others = [[one for one in other.namesakes if one.fame > 0.2] for other in parts if other is not name]
     weights = []

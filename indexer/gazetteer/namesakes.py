@@ -44,7 +44,7 @@ class Namesake:
     kinds: set[str] = field(default_factory=set)
     areas: set[str] = field(default_factory=set)  # Its parish and municipality, by sound.
 
-    def km_to(self, other: "Namesake") -> float:
+    def km_to(self, other: Namesake) -> float:
         return kinds.distance(self.lat, self.lon, other.lat, other.lon)
 
     def add(self, kind: str, *areas: str) -> None:
@@ -61,7 +61,7 @@ class Name:
     keys: list[str]  # Of its readings, the likeliest first.
     is_common: bool
     namesakes: list[Namesake]
-    inside: "Name | None" = None  # Etne, for "Haugen i Etne".
+    inside: Name | None = None  # Etne, for "Haugen i Etne".
 
 
 def find(texts: Iterable[str], *, is_lenient: bool = False) -> dict[str, Name]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import xxhash
 from django.db import transaction
@@ -13,7 +13,6 @@ from indexer.limits import Refusal
 from search import database
 from search.models import Dataset
 
-Record = TypeVar("Record")
 _BATCH = 5000
 
 
@@ -60,7 +59,7 @@ def take_turn() -> None:
     database.rows("SET LOCAL work_mem = 65536")
 
 
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def batches[Record](records: Iterable[Record]) -> Iterator[list[Record]]:
     remaining = iter(records)
     while batch := list(islice(remaining, _BATCH)):
         yield batch

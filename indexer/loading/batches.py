@@ -3,19 +3,17 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TypeVar
 
 from indexer.finding.plan import Slot
 from indexer.loading.matching import Job
 from indexer.loading.pool import CORES, Pool, one_by_one
 
-Result = TypeVar("Result")
 _BATCH_BYTES = 5_000_000
 _LEAST_BATCH_BYTES = 1_000_000  # Less is not worth a second process.
 _BYTES_A_SCAN = 50_000
 
 
-def in_batches(
+def in_batches[Result](
     pool: Pool, function: Callable[[list[Job]], list[Result]], jobs: list[Job], fatal: Callable[[Slot], Result]
 ) -> Iterator[tuple[list[Job], list[Result]]]:
     """`fatal` gives the result for a slot that crashes or hangs the process that reads it."""

@@ -12,15 +12,12 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 from itertools import islice
-from typing import TypeVar
 
 import django
 from django.conf import settings
 
 from indexer import watchdog
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # A page's XML tree is up to 100,000 small blocks. Merging them as they are freed keeps the next tree in one piece,
 # which reads a newspaper a quarter faster.
@@ -39,7 +36,7 @@ class Pool:
         self._seconds, self._size, self._needs_django = seconds or settings.PAGE_SECONDS, size, needs_django
         self._executor: ProcessPoolExecutor | None = None
 
-    def map(
+    def map[Job, Result](
         self, function: Callable[[Job], Result], jobs: list[Job], rescue: Callable[[Job], Result] | None = None
     ) -> Iterator[Result]:
         """The first jobs start at once. When a process dies, the jobs under way are done here, or by `rescue`."""
@@ -64,7 +61,7 @@ class Pool:
         if executor:
             executor.shutdown(cancel_futures=True)
 
-    def _submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def _submit[Job, Result](self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
         with suppress(BrokenProcessPool):
             if self._executor:
                 return self._executor.submit(_watched, self._seconds, function, job)
@@ -92,18 +89,20 @@ def reading() -> Iterator[Pool]:
             readers().close()
 
 
-def apart(function: Callable[[Job], Result], job: Job, fatal: Callable[[Job], Result]) -> Result:
+def apart[Job, Result](function: Callable[[Job], Result], job: Job, fatal: Callable[[Job], Result]) -> Result:
     """Done by a reader. `fatal` gives the result if the job crashes or hangs it."""
     return next(readers().map(function, [job], lambda lost: one_by_one(function, [lost], fatal)[0]))
 
 
-def one_by_one(function: Callable[[Job], Result], jobs: list[Job], fatal: Callable[[Job], Result]) -> list[Result]:
+def one_by_one[Job, Result](
+    function: Callable[[Job], Result], jobs: list[Job], fatal: Callable[[Job], Result]
+) -> list[Result]:
     """For jobs whose process has died. If one of them was the cause, that dies again, now alone."""
     with closing(Pool(size=1)) as pool:
         return [next(pool.map(function, [job], fatal)) for job in jobs]
 
 
-def _watched(seconds: float, function: Callable[[Job], Result], job: Job) -> Result:
+def _watched[Job, Result](seconds: float, function: Callable[[Job], Result], job: Job) -> Result:
     with watchdog.within(seconds):
         return function(job)
 

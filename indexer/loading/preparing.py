@@ -1,11 +1,11 @@
 """Reads a page's files into what is stored. It needs no database, so it can run in any process."""
 
 import os
+from compression import zstd
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import zstandard
 from xxhash import xxh3_64, xxh3_64_intdigest
 
 from indexer.finding import names
@@ -25,7 +25,6 @@ READER_VERSION = 1
 """Raise it when the same files would be read otherwise; loading them again then reads them again."""
 _SAMPLED_BYTES = 2**16
 _WORDS_TO_TELL, _LEAST_LIKENESS = 30, 0.15
-_compress = zstandard.ZstdCompressor(level=1).compress
 
 
 class ScanFile(msgspec.Struct):
@@ -139,7 +138,7 @@ def _prepare(slot: Slot, stored: dict[str, Known], serves: bool) -> Preparation:
             if misfit:
                 done.notes.append((f"No hits are marked on the scan, as {misfit}", names.base_name(path)))
         if serves and not index and not (known and known.file_digest == file_digest):
-            page.delivered = _compress(contents[path])
+            page.delivered = zstd.compress(contents[path], level=1)
         done.pages.append(page)
     return done
 

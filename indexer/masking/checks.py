@@ -78,5 +78,5 @@ def is_norwegian_with_a_stray(number: str) -> bool:
 
 
 def _divides(number: str, weights: tuple[int, ...]) -> bool:
-    total: int = sum(map(mul, map(int, number), weights))
+    total: int = sum(map(mul, map(int, number), weights, strict=False))
     return total % 11 == 0

@@ -1,8 +1,12 @@
 """Learns which words the archive uses alike, with subword vectors."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
+from tempfile import NamedTemporaryFile
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from search.spellings import keys, lexicon
@@ -17,23 +21,14 @@ _FUNCTION_WORD, _IN_USE, _USES_OF_A_LOST_WORD = 5.8, 2.5, 60
 
 
 def related(sentences: list[list[str]]) -> Iterator[tuple[str, list[str]]]:
-    from gensim.models import FastText
-
-    size = sum(map(len, sentences))
-    model = FastText(
-        vector_size=64, sg=1, min_count=_LEAST_USES, max_final_vocab=_MOST_FORMS, min_n=4, max_n=5, sample=_SAMPLING,
-        bucket=min(size + 1, 200_000), workers=1,
-    )  # fmt: skip
-    model.build_vocab(sentences)
-    if not (forms := model.wv.index_to_key):
+    forms, uses, vectors = _learned(sentences)
+    if not forms:
         return
-    model.train(sentences, total_examples=len(sentences), epochs=min(max(_WORDS_SEEN // size, 2), _MOST_ROUNDS))
-    vectors = model.wv.vectors - model.wv.vectors.mean(axis=0)
+    vectors -= vectors.mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     loose = keys.loose(forms)
     common = lexicon.commonness(list(map(lexicon.of_any_spelling, keys.plain_of_forms(forms))))
     is_telling = [len(form) > 2 and max(own) < _FUNCTION_WORD for form, own in zip(forms, common, strict=True)]
-    uses = np.array([model.wv.get_vecattr(form, "count") for form in forms])
     # What is offered is a word in use today, or one too common here to be a misreading.
     least = np.array([2 * _LEAST_USES if max(own) >= _IN_USE else _USES_OF_A_LOST_WORD for own in common])
     offered = np.flatnonzero(np.array(is_telling) & (uses >= least))
@@ -50,6 +45,24 @@ def related(sentences: list[list[str]]) -> Iterator[tuple[str, list[str]]]:
             ):
                 chosen.append(other)
         yield forms[own], [forms[one] for one in chosen[1:]]
+
+
+def _learned(sentences: list[list[str]]) -> tuple[list[str], NDArray[np.int64], NDArray[np.float32]]:
+    """The commonest forms, how often each is used, and their vectors."""
+    import fasttext
+
+    counts = Counter(chain.from_iterable(sentences))
+    forms = [form for form, uses in counts.most_common(_MOST_FORMS) if uses >= _LEAST_USES]
+    if len(forms) < 2:
+        return [], np.zeros(0, np.int64), np.zeros(0, np.float32)
+    with NamedTemporaryFile("w", encoding="utf-8") as text:
+        text.writelines(" ".join(sentence) + "\n" for sentence in sentences)
+        text.flush()
+        model = fasttext.train_unsupervised(
+            text.name, dim=64, minCount=counts[forms[-1]], minn=4, maxn=5, t=_SAMPLING, lr=0.025, thread=1, verbose=0,
+            bucket=min(counts.total() + 1, 200_000), epoch=min(max(_WORDS_SEEN // counts.total(), 2), _MOST_ROUNDS),
+        )  # fmt: skip
+    return forms, np.array([counts[form] for form in forms]), np.array(list(map(model.get_word_vector, forms)))
 
 
 def _is_same_word(key: str, other: str) -> bool:

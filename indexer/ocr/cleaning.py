@@ -31,7 +31,7 @@ class Cleaned(NamedTuple):
     """How many degrees clockwise the scan has been turned, in quarters."""
     is_blank: bool = False
 
-    def turned(self, degrees: int) -> "Cleaned":
+    def turned(self, degrees: int) -> Cleaned:
         ink, to_scan = self.ink, self.to_scan
         for _ in range(degrees // 90):
             to_scan = to_scan @ np.array([[0, 1, 0], [-1, 0, ink.shape[0]], [0, 0, 1]])
@@ -71,7 +71,7 @@ def _darkness(scan: Grey) -> Grey:
     least = max(float(np.percentile(paper, 75)) * 0.6, 1)
     paper = cv2.resize(paper, (width, height))
     darkness = (paper - scan) / np.maximum(paper, least)
-    return darkness - np.median(darkness[::4, ::4])
+    return np.asarray(darkness - np.median(darkness[::4, ::4]))
 
 
 def _is_negative(small: Grey) -> bool:

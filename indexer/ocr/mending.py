@@ -80,6 +80,8 @@ def _without_rings(word: str, language: str) -> str:
     first, *rest = word.replace("Å", "A").split("å")
     if not 0 < len(rest) <= _MOST_RINGS:
         return word.replace("Å", "A")
-    readings = (first + "".join(map(str.__add__, letters, rest)) for letters in product("da", repeat=len(rest)))
+    readings = (
+        first + "".join(map(str.__add__, letters, rest, strict=True)) for letters in product("da", repeat=len(rest))
+    )
     best = max(readings, key=lambda one: word_frequency(one.replace("aa", "å"), language))
     return best if word_frequency(best.replace("aa", "å"), language) else word

@@ -54,12 +54,12 @@ def _read_lines(page: Element, extras: _Extras) -> list[Line]:
         rank = cache(partial(_rank, order))
         strings.sort(key=lambda string: rank(string.getparent()))
     parents: list[Element] = list(map(Element.getparent, strings))  # type: ignore[arg-type]
-    starts = [*compress(count(), map(is_not, parents, [None, *parents])), len(strings)]
+    starts = [*compress(count(), map(is_not, parents, [None, *parents], strict=False)), len(strings)]
     elements = [parents[start] for start in starts[:-1]]
     (words, wholes), boxes = _columns(strings, b"CONTENT", b"SUBS_CONTENT")
     (ids, baselines), line_boxes = _columns(elements, b"ID", b"BASELINE")
     blocks = list(map(Element.getparent, elements))
-    block_numbers = accumulate(map(is_not, blocks, [None, *blocks]), initial=0)
+    block_numbers = accumulate(map(is_not, blocks, [None, *blocks], strict=False), initial=0)
     lines = [
         Line(words[start:end], boxes[start:end], box, block, id_, (), numbers(baseline) if baseline else ())
         for (start, end), box, block, id_, baseline in zip(

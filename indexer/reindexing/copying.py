@@ -33,7 +33,7 @@ def copy(page_ids: Collection[int], into: str, learns_for: int | None = None) ->
         versions[text.page_id] = text.page.version
         try:
             writes.append(documents.write_of(text))
-        except (DatabaseError, InterfaceError):
+        except DatabaseError, InterfaceError:
             raise
         except Exception as error:
             logger.exception("Indexing failed for page %016x", text.page_id)

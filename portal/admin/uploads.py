@@ -32,6 +32,7 @@ class _UploadForm(forms.ModelForm[Upload]):
     class Meta:
         model = Upload
         fields = ["file", "sheet", "reads_scans"]
+        widgets = {"file": forms.FileInput, "sheet": forms.FileInput}  # The admin's own leave the inputs unlabelled.
 
     def clean_opens(self) -> date | None:
         return access_fields.checked_day(self)

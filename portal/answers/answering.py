@@ -38,7 +38,7 @@ class Busy(QueryError):
 
 def ask(
     user: Any, question: str, conversation: Conversation | None, revised: int | None, filters: Mapping[str, str]
-) -> Generator[Step | Turn, None, None]:
+) -> Generator[Step | Turn]:
     """Yields each step, and last the turn. What is wrong with the question is raised before the first."""
     reader, question = reader_for(user), " ".join(conversations.storable(question).split())
     finding.model()

@@ -78,7 +78,7 @@ def next_move(messages: list[dict[str, str]], deadline: float) -> Move | None:
         said = _THINKING.sub("", msgspec.json.decode(answer, type=_Completion).choices[0].message.content or "")
         fields = msgspec.json.decode(said[said.index("{") : said.rindex("}") + 1], type=dict[str, Any])
         return msgspec.convert({name: value for name, value in fields.items() if value is not None}, Move, strict=False)
-    except (msgspec.DecodeError, ValueError, IndexError, RecursionError):
+    except msgspec.DecodeError, ValueError, IndexError, RecursionError:
         return None
 
 

@@ -50,7 +50,7 @@ class Guide(Document):
         return [word.text for word in self.whole_words]
 
     @cached_property
-    def by_digest(self) -> dict[int, "Passage[Guide]"]:
+    def by_digest(self) -> dict[int, Passage[Guide]]:
         return {one.digest: one for one in self.passages()}
 
 

@@ -22,9 +22,7 @@ def is_wanted(request: HttpRequest) -> bool:
     return _TYPE in request.headers.get("Accept", "")
 
 
-def response(
-    events: Generator[Step | Turn, None, None], as_json: Callable[[Step | Turn], object]
-) -> StreamingHttpResponse:
+def response(events: Generator[Step | Turn], as_json: Callable[[Step | Turn], object]) -> StreamingHttpResponse:
     def written() -> Iterator[bytes]:
         with closing(events):  # A reader who leaves gives their place back at once.
             first = next(events)

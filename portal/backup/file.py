@@ -88,7 +88,7 @@ def writing(path: Path, progress: Progress, *, overwrites: bool) -> Iterator[Wri
 
 
 @contextmanager
-def opened(path: Path) -> Iterator["Reader"]:
+def opened(path: Path) -> Iterator[Reader]:
     if not path.is_file():
         raise SetupError(f"There is no file {path}.")
     if not os.access(path, os.R_OK):

@@ -1,10 +1,10 @@
 """Copies rows out of PostgreSQL and in again. The tables are made by migrations, so any major version will do."""
 
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from contextlib import contextmanager
 from typing import IO
 
-import zstandard
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -59,16 +59,16 @@ def sequences(tables: list[str]) -> list[tuple[str, str, int]]:
 
 def parts(table: str, names: list[str]) -> Iterator[bytes]:
     """The table's rows, compressed in parts that fit in memory."""
-    compress, part = zstandard.ZstdCompressor(level=3).compress, bytearray()
+    part = bytearray()
     with connection.wrap_database_errors, connection.connection.cursor() as cursor:
         with cursor.copy(_copy(table, names, "TO STDOUT")) as rows:
             for row in rows:
                 part += row
                 if len(part) >= CHUNK:
-                    yield compress(part)
+                    yield zstd.compress(part)
                     part.clear()
         if part:
-            yield compress(part)
+            yield zstd.compress(part)
 
 
 def fill(table: str, names: list[str], stored: Iterable[IO[bytes]]) -> None:
@@ -78,7 +78,7 @@ def fill(table: str, names: list[str], stored: Iterable[IO[bytes]]) -> None:
         cursor.copy(_copy(table, names, "FROM STDIN")) as rows,
     ):
         for part in stored:
-            rows.write(zstandard.decompress(part.read()))
+            rows.write(zstd.decompress(part.read()))
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def _attempt(download: Download) -> None:
     except OUTAGES:
         _row(download).update(attempts=download.attempts - 1, due=Now() + timedelta(seconds=10))
         raise
-    except (QueryError, FileNotFoundError):  # The list has changed beneath it, or a part is gone.
+    except QueryError, FileNotFoundError:  # The list has changed beneath it, or a part is gone.
         _start_again(download)
     except Exception:
         logger.exception("Download %s could not go on", download.id)

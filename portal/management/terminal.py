@@ -27,7 +27,7 @@ class TerminalReport(Report):
         print(_CONTROL.sub("?", line), flush=True)  # Names of files must not steer the terminal.
 
     def show_progress(self) -> None:
-        self.progress.update(self._reading, completed=self.done, total=self.expected, visible=True)
+        self.progress.update(self._reading, completed=self.done, total=self.expected, visible=self.expected > 0)
 
     def wait_for_background_work(
         self, source_ids: Collection[int], label: str = "Preparing scans and names", *only: Work.Stage

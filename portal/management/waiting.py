@@ -3,19 +3,17 @@
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from django.db import connection
 
 from indexer.work import draining, outages
 from portal.services import room, shared
 
-Result = TypeVar("Result")
 _MINUTES = 10
 _PAUSES = (1, 2, 4, 8, 15, 30, 60, 120)  # Should the services say that they are well, and yet fail.
 
 
-def through_outages(run: Callable[[], Result]) -> Result:
+def through_outages[Result](run: Callable[[], Result]) -> Result:
     """Runs it again when the service is back, so it must pick up where it stopped."""
     for pause in _PAUSES:
         try:

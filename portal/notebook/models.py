@@ -31,7 +31,7 @@ class Notebook(models.Model):
         """Until the transaction ends, so that a double click makes one of a thing."""
         Notebook.objects.select_for_update(no_key=True).get(pk=self.pk)
 
-    def list_named(self, name: str) -> "List | None":
+    def list_named(self, name: str) -> List | None:
         """As the constraint compares names, which `iexact` does not."""
         return self.lists.filter(Exact(Lower("name"), Lower(models.Value(name)))).first()
 
@@ -63,7 +63,7 @@ class Entry(models.Model):
     def parameters(self) -> dict[str, str]:
         return {name: str(value) for name, value in QueryDict(self.query).items()}
 
-    def twin(self) -> "Entry | None":
+    def twin(self) -> Entry | None:
         """The same search or spot, if its reader has saved it."""
         return Entry.objects.filter(notebook=self.notebook_id, page_id=self.page_id, query=self.query).first()
 

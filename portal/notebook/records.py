@@ -23,7 +23,7 @@ class Table(NamedTuple):
     rows: list[dict[str, Any]]
 
     @classmethod
-    def of(cls, headings: dict[str, str], rows: Iterable[Iterable[Any]]) -> "Table":
+    def of(cls, headings: dict[str, str], rows: Iterable[Iterable[Any]]) -> Table:
         return cls(headings, [dict(zip(headings, row, strict=True)) for row in rows])
 
     def for_a_sheet(self) -> Iterator[Iterable[Any]]:

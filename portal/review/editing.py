@@ -134,5 +134,5 @@ def original_scan(request: HttpRequest, page_id: int) -> HttpResponse:
     wanted = image_request.parse((scan.width, scan.height), "full/max/0/default.jpg", 3)
     try:
         return HttpResponse(image.answer(scan._replace(blackouts=None), wanted, "").body, content_type="image/jpeg")
-    except (ScanUnavailable, OSError):
+    except ScanUnavailable, OSError:
         return HttpResponse(_("The scan of this page cannot be read."), status=503, content_type="text/plain")

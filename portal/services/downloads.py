@@ -12,7 +12,7 @@ from portal.services.home import CACHE, SetupError, digest, locked
 _FRONTEND_MANIFEST = Path(__file__).parent.parent / "frontend"
 FRONTEND = CACHE / f"frontend-{digest((_FRONTEND_MANIFEST / 'package-lock.json').read_bytes())}"
 NODE_MODULES = FRONTEND / "node_modules"
-NODE = ("nodejs ==24.16.0",)
+NODE = ("nodejs ==26.10.0",)
 
 
 def programs(packages: Sequence[str]) -> Path:

@@ -5,9 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
-Result = TypeVar("Result")
 _NICE = 15
 _left_ahead: ThreadPoolExecutor | None = None
 
@@ -25,6 +23,6 @@ def step_back(*, may_start_services: bool = False) -> None:
             Path("/proc/self/autogroup").write_text(str(_NICE))
 
 
-def as_at_first(start: Callable[[], Result]) -> Result:
+def as_at_first[Result](start: Callable[[], Result]) -> Result:
     """For starting what readers need, and what outlives this command."""
     return _left_ahead.submit(start).result() if _left_ahead else start()

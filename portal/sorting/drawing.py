@@ -31,7 +31,8 @@ class _Act(boxes.BoxForm):
 def edit(request: HttpRequest, kind_id: int) -> HttpResponse:
     kind = get_object_or_404(PageKind, id=kind_id)
     stored = parse(kind.form) if kind.form else None
-    pages = kind.pages.filter(scan_digest__isnull=False).select_related("source", "text").order_by("look__turn", "id")
+    pages = kind.pages.filter(scan_digest__isnull=False).select_related("source", "text")
+    pages = pages.order_by("look__turn", "-machine_reading__confidence", "id")  # The best read is the best sample.
     wanted = posting.number(request.POST.get("sample") or request.GET.get("sample")) or (stored and stored.sample_id)
     if not (page := pages.filter(id=wanted or 0).first() or pages.first()) or not (scan := Scan.of(page)):
         messages.error(request, _("No page with a scan is of this kind."))

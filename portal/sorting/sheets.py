@@ -13,7 +13,7 @@ from indexer.sorting.models import ODD, Look
 from portal.review import posting
 from search.models import Page, PageKind, Source
 
-_THUMBNAIL_WIDTH, _SAMPLES = 240, 12
+_THUMBNAIL_WIDTH, _SAMPLES = 240, 8
 _IS_UNSORTED = Q(is_by_staff=False, is_blank=False, turn=0, page__kind=None)
 
 

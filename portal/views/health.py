@@ -35,7 +35,7 @@ def can_search(request: HttpRequest) -> HttpResponse:
             return plain("no index\n", 503)
         if Asked(PUBLIC, _ANY_SEARCH).results(size=1, hit_limit=0).is_partial:
             return plain("a part of the index does not answer\n", 503)
-    except (OpenSearchException, QueryError):
+    except OpenSearchException, QueryError:
         return plain("OpenSearch does not answer\n", 503)
     except OUTAGES:
         return plain("PostgreSQL does not answer\n", 503)

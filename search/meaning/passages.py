@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
@@ -73,12 +73,8 @@ class Document(ABC):
     @abstractmethod
     def whole_words(self) -> list[Whole]: ...
 
-    def passages(self) -> list["Passage[Self]"]:
+    def passages(self) -> list[Passage[Self]]:
         return [Passage(self, words[0].first, words[-1].last) for words in cut(self.whole_words)]
-
-
-Within = TypeVar("Within", bound=Document, covariant=True)
-_Any = TypeVar("_Any", bound=Document)
 
 
 @dataclass(eq=False)
@@ -106,7 +102,7 @@ def leaves(reader: Reader, page_ids: Collection[int]) -> dict[int, Leaf]:
 
 
 @dataclass(frozen=True)
-class Passage(Generic[Within]):
+class Passage[Within: Document]:
     within: Within
     first: int
     last: int
@@ -137,7 +133,7 @@ class Passage(Generic[Within]):
         return Match(self.first, 0, self.last, WHOLE_WORD, 1)
 
 
-def at(document: _Any, address: str) -> Passage[_Any] | None:
+def at[Own: Document](document: Own, address: str) -> Passage[Own] | None:
     """It follows its words if others have come or gone before them. None if they have changed."""
     if not (parts := _ADDRESS.fullmatch(address)):
         return None

@@ -37,7 +37,7 @@ SERVES_ITS_SCAN = "(scan_origin <> '' OR (remote_scan IS NOT NULL AND blackouts 
 """Of a page, in SQL. Another archive's image is shown through a copy of our own once it has a mask."""
 
 
-def serves_its_scan(page: "Page") -> bool:
+def serves_its_scan(page: Page) -> bool:
     return bool(page.scan_origin or (page.remote_scan and page.blackouts is not None))
 
 
@@ -104,7 +104,7 @@ class Collection(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def trail(self) -> list["Collection"]:
+    def trail(self) -> list[Collection]:
         """From its archive down to itself."""
         return [*(self.parent.trail() if self.parent else ()), self]
 

@@ -11,7 +11,7 @@ SORTED_FIELDS = ("name", "date", "born", "origin", "destination")
 """Each has a column of its own in a row, with indexes."""
 
 
-def _sort_key() -> "models.TextField[str | None, str | None]":
+def _sort_key() -> models.TextField[str | None, str | None]:
     """Null where the row has none, so that it lies in no range of dates."""
     return models.TextField(null=True, db_collation="C")
 

@@ -106,7 +106,9 @@ def _evidence(want: Wanted, other: Profile, inflected: list[Profile]) -> Feature
     if unmarked == word.form or other.safe in [one.safe for one in alike]:
         return 1.0
     if unmarked == folding.unmarked(word.form):
-        return SURE if max(map(min, word.commonness[:3], other.commonness[:3])) < _COMMON_WORD else DOUBTFUL
+        return (
+            SURE if max(map(min, word.commonness[:3], other.commonness[:3], strict=True)) < _COMMON_WORD else DOUBTFUL
+        )
     if other.form in want.distant:
         return DOUBTFUL
     if want.is_name and _name(other) in map(_name, targets):

@@ -121,7 +121,9 @@ def candidates(want: Wanted, reader: Reader) -> tuple[list[Candidate], tuple[str
     last = want.word.plain.encode(), " ".join(between).encode()
     [[equivalents, found]] = database.hot_rows(_CANDIDATES, *own, *columns, edits, *last)
     cells = found.decode().split(" ") if found else []
-    by_form = dict(zip(cells[::3], map(Candidate, cells[::3], cells[1::3], map(int, cells[2::3])), strict=True))
+    by_form = dict(
+        zip(cells[::3], map(Candidate, cells[::3], cells[1::3], map(int, cells[2::3]), strict=True), strict=True)
+    )
     return list(by_form.values()), tuple(equivalents.decode().split()) if equivalents else ()
 
 

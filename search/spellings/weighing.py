@@ -60,7 +60,7 @@ def profiles(forms: Sequence[str], loose_keys: Sequence[str]) -> list[Profile]:
     names = [name and Patronymic(next(fathers), name.is_daughter) for name in parsed]
     common = lexicon.commonness([*forms, *map(lexicon.of_any_spelling, plain[: len(forms)])])
     by_key = [max(row[:3]) for row in common[len(forms) :]]
-    return list(map(Profile, forms, safe, plain, keys.spoken(plain), loose_keys, names, common, by_key))
+    return list(map(Profile, forms, safe, plain, keys.spoken(plain), loose_keys, names, common, by_key, strict=False))
 
 
 def log_odds(features: Features) -> float:
@@ -76,7 +76,7 @@ def features(word: Profile, other: Profile, *, is_name: bool, role: str) -> Feat
         one, two = word.patronymic.father, other.patronymic.father
         found.append(("patronymics", 1))
     known, rival = max(word.commonness[:3]), max(other.commonness[:3])
-    in_one_language = max(map(min, word.commonness[:3], other.commonness[:3]))
+    in_one_language = max(map(min, word.commonness[:3], other.commonness[:3], strict=True))
     level = "plain" if one == two else "spoken" if word.spoken == other.spoken else "near"
     found += [
         (level, 1),

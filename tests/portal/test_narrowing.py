@@ -38,7 +38,14 @@ def test_facets_count_pages_and_narrow_to_as_many(three):
     counts = {name: {one["value"]: one["pages"] for one in values} for name, values in facets.items()}
     assert counts.pop("decade") == {"1870": 3, "1880": 3, "1900": 1}
     assert [counts.pop(name) for name in ("persons", "places", "organisations")] == [{}] * 3
-    assert counts == {"archive": {"sab": 1}, "kind": {"Tingbok": 3}, "place": {"Etne": 1}, "language": {"no": 5}}
+    assert counts == {
+        "page_kind": {},
+        "subject": {},
+        "archive": {"sab": 1},
+        "kind": {"Tingbok": 3},
+        "place": {"Etne": 1},
+        "language": {"no": 5},
+    }
     for name, values in counts.items():
         assert {value: search("Ole", **{name: value})["total"] for value in values} == values
     assert [one["label"] for one in search("Ole", facets=1, archive="sab")["facets"]["archive"]] == ["Etne"]

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -40,3 +41,10 @@ def test_the_migrations_match_the_models(services):
 def test_web_processes_load_no_heavy_library(services):
     script = "import sys, portal.wsgi, portal.urls; print(sorted({'scipy', 'pyvips', 'py3langid', 'onnxruntime', 'spacy', 'sklearn', 'pypdfium2', 'cv2'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"
+
+
+def test_the_mail_servers_address_reaches_the_mailer():
+    script = "from django.core.mail import mailers; m = mailers.default; print(m.host, m.port, m.username, m.password, m.use_tls, m.use_ssl)"
+    variables = os.environ | {"KILDESOK_MAIL_URL": "smtp+tls://post%40arkiv:a%2Fb@mail.example:587"}
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=variables, text=True)
+    assert said == "mail.example 587 post@arkiv a/b True False\n"

@@ -80,7 +80,7 @@ def read_json(opener: Opener, refuse: Refuse, utm_zone: int | None) -> Iterator[
             place = _from_json(hit, utm_zone)
         except Refusal as refusal:
             refuse(f"hit {number}", str(refusal))
-        except (KeyError, ValueError, TypeError, AttributeError):
+        except KeyError, ValueError, TypeError, AttributeError:
             refuse(f"hit {number}", "it lacks skrivemåte, stedsnummer or representasjonspunkt")
         else:
             if other := places.get(place.code):
@@ -105,7 +105,7 @@ def _from_gml(place: Element, system: str) -> PlaceRecord:
         numbers = [float(number) for number in text_of(points).split()]
         step = int(points.get("srsDimension") or 2)
         north, east = sum(numbers[::step]) / len(numbers[::step]), sum(numbers[1::step]) / len(numbers[1::step])
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise Refusal("its position is not a list of numbers") from None
     position = coordinates.position(north, east, coordinates.zone(system.rpartition("/")[2]))
     code = value("stedsnummer") or value("lokalId")

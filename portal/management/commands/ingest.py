@@ -3,7 +3,7 @@ import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.management import BaseCommand
 from django.db.models import Q
@@ -21,8 +21,6 @@ from portal.environment import OCR_COMMAND
 from portal.management import waiting
 from portal.management.terminal import TerminalReport
 from search.models import Source, Work
-
-Value = TypeVar("Value")
 
 
 class Command(BaseCommand):
@@ -134,7 +132,7 @@ def _field(name: str) -> Callable[[str], str]:
     return check
 
 
-def _explained(convert: Callable[[str], Value]) -> Callable[[str], Value]:
+def _explained[Value](convert: Callable[[str], Value]) -> Callable[[str], Value]:
     def converted(text: str) -> Value:
         try:
             return convert(text)

@@ -57,7 +57,7 @@ def check_all(seconds: float) -> None:
     if not watches.exists():
         return
     round, deadline = sightings.look(), time.monotonic() + seconds
-    rights_now = Subquery(User.objects.filter(id=OuterRef("entry__notebook")).values_list(_RIGHTS))
+    rights_now = Subquery(User.objects.filter(id=OuterRef("entry__notebook")).values_list(_RIGHTS)[:1])
     behind = watches.annotate(now=rights_now).filter(Q(round__lt=round) | ~Q(rights=F("now"))).order_by("?")
     for entry_id in behind.values_list("entry", flat=True):
         if watch := Watch.objects.select_related("entry").defer("old_pages").filter(entry=entry_id).first():

@@ -51,7 +51,7 @@ def _subscribe(request: HttpRequest, notebook: Notebook, address: str, pace: int
         return _("Several such mails have been sent already. Look for them, or try again in an hour.")
     try:
         mailing.ask_to_confirm(Notebook(pk=notebook.pk, address=address))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return _("The mail could not be sent. Check the address, or try again later.")
     own.update(address=address, is_confirmed=False, **paced)
     messages.success(request, _("We have sent a mail to %(address)s. Open the link in it.") % {"address": address})

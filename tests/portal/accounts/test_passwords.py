@@ -15,7 +15,9 @@ TWICE = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
 @pytest.fixture
 def outbox():
     mail.outbox = []
-    with override_settings(SENDS_MAIL=True, EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+    with override_settings(
+        SENDS_MAIL=True, MAILERS={"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
+    ):
         yield mail.outbox
 
 

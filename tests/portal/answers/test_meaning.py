@@ -84,7 +84,7 @@ def test_related_words_are_learned_from_public_pages_and_counted_through_the_gat
     ingest(
         files.write(tmp_path / "ord", {f"{n}.xml": files.alto(one) for n, one in enumerate(lines)}), "--language", "la"
     )
-    monkeypatch.setattr(relating, "_SAMPLING", 0)
+    monkeypatch.setattr(relating, "_SAMPLING", 1)
     assert studying.study_if_due() and not studying.study_if_due()
     related = {one["text"] for one in search("havre", facets=1)["related"]}
     assert {"rug", "hvede"} <= related <= set(themes[0].split())

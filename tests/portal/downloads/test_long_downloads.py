@@ -120,7 +120,11 @@ def test_the_limits_refuse_and_say_what_to_do(book, monkeypatch):
     assert [order(browser, "bok", "text").status_code for _ in range(2)] == [200, 429]
 
 
-@override_settings(SENDS_MAIL=True, REGISTRATION="open", EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend")
+@override_settings(
+    SENDS_MAIL=True,
+    REGISTRATION="open",
+    MAILERS={"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}},
+)
 def test_a_link_is_mailed_once_and_only_to_a_confirmed_address(book):
     mail.outbox = []
     browsers = [reader(), reader("unconfirmed"), reader("confirmed")]

@@ -21,7 +21,9 @@ def kari(archive):
 @pytest.fixture
 def outbox():
     mail.outbox = []
-    with override_settings(SENDS_MAIL=True, EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+    with override_settings(
+        SENDS_MAIL=True, MAILERS={"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}
+    ):
         yield mail.outbox
 
 

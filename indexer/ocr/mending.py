@@ -8,7 +8,7 @@ from indexer.ocr.cleaning import LETTER
 from indexer.ocr.tesseract import Line
 
 _BREAK = re.compile(r"(?<=[^\W\d_]{2})[-=—–⸗]{1,3}$")
-_SURE, _MOST_RINGS = 60, 3
+_SURE, _CERTAIN, _MOST_RINGS = 60, 90, 3
 _LEXICONS = {"dan": "da", "nor": "nb"}
 
 
@@ -42,8 +42,8 @@ def _trimmed(line: Line) -> Line:
 
 def _is_writing(line: Line) -> bool:
     """Stains and stamps come out as short, doubtful words. Digits always stay, as they may have to be masked."""
-    sizes = [(sum(map(str.isalnum, word.text)), word.confidence >= _SURE) for word in line.words]
-    likely = sum(size for size, is_sure in sizes if size >= 5 or (is_sure and (size > 2 or len(sizes) < 4)))
+    sizes = [(sum(map(str.isalnum, word.text)), word.confidence) for word in line.words]
+    likely = sum(size for size, own in sizes if size >= 5 or own >= (_SURE if size > 2 or len(sizes) < 4 else _CERTAIN))
     digits = sum(char.isdigit() for word in line.words for char in word.text)
     return 2 * likely > sum(size for size, _ in sizes) or digits >= 5
 

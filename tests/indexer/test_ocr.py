@@ -88,6 +88,11 @@ def test_mending_keeps_what_may_have_to_be_masked_and_drops_stains():
     ]
 
 
+def test_a_line_of_short_words_stays_if_it_is_read_for_certain():
+    rows = (0, 0, "og så er vi på en øy", 95), (0, 40, "Nr 3 kr 25", 95), (0, 80, "ee i ae 7 se", 70)
+    assert mended(*rows) == ["og så er vi på en øy", "Nr 3 kr 25"]
+
+
 def test_a_typewriters_hyphen_and_d_are_mended_only_where_the_page_writes_aa():
     old = mended((0, 0, "paa Gaarden saa åen Fore-=", 90), (0, 40, "tagender påa Landet", 90))
     assert old == ["paa Gaarden saa den Fore-", "tagender paa Landet"]

@@ -17,6 +17,7 @@ MOST_PAGES = 20_000
 _USUAL_DPI, _POINTS = 300, 72
 _LEAST_SIDE, _USUAL_SIDE, _MOST_SIDE = 1750, 7000, 14_000  # pixels
 _SUBFILE_TYPE, _IS_REDUCED = 254, 1
+_WRITTEN = {pdfium.raw.FPDF_ANNOT_WIDGET, pdfium.raw.FPDF_ANNOT_FREETEXT, pdfium.raw.FPDF_ANNOT_STAMP}
 _pdfium_turn = threading.RLock()  # It is not made for threads.
 
 
@@ -41,18 +42,21 @@ def file_of(path: Path) -> Path:
 def listed(path: Path) -> list[Leaf]:
     """Nothing for a TIFF that has but one page."""
     if not is_pdf(path):
-        return _of_tiff(path)
+        with _tiff(path) as image:
+            pages = _pages_of_tiff(image) if image and image.n_frames > 1 else {}
+        return [Leaf(number, _digest_of_parts(path, parts)) for number, parts in pages.items() if len(pages) > 1]
     with _document(path) as document:
         if len(document) > MOST_PAGES:
             raise ValueError(f"it has {len(document):,} pages; the limit is {MOST_PAGES:,}")
-        return [Leaf(number, _digest(page)) for number, page in enumerate(document, 1)]
+        return [Leaf(number, _digest(page, number)) for number, page in enumerate(document, 1)]
 
 
 def digest_of(leaf: Path) -> int | None:
     if not is_pdf(leaf.parent):
-        return dict(_of_tiff(leaf.parent, int(leaf.name))).get(int(leaf.name))
+        with _tiff(leaf.parent) as image:
+            return _digest_of_parts(leaf.parent, _parts(image, int(leaf.name))) if image else None
     with pdf_page(leaf) as page:
-        return _digest(page)
+        return _digest(page, int(leaf.name))
 
 
 @contextmanager
@@ -61,10 +65,22 @@ def pdf_page(leaf: Path) -> Iterator[Any]:
         yield document[int(leaf.name) - 1]
 
 
+@contextmanager
+def text_of(page: Any, number: int) -> Iterator[Any]:
+    """With what is typed into its form or added as a note: that is shown too, and may have to be masked."""
+    if not _WRITTEN.intersection(_kinds_of_annotation(page)):
+        yield page.get_textpage()
+        return
+    with closing(pdfium.PdfDocument.new()) as copy:  # Flattened in place, it would lose the fonts that it inherits.
+        copy.import_pages(page.pdf, [number - 1])
+        pdfium.raw.FPDFPage_Flatten(copy[0], pdfium.raw.FLAT_NORMALDISPLAY)
+        yield copy[0].get_textpage()
+
+
 def scale_of(page: Any) -> float:
     """Pixels a point: those of the finest large image on it, or else 300 to the inch."""
     side = max(page.get_size())
-    scale = max(map(_own_scale, large_images(page)), default=min(_USUAL_DPI / _POINTS, _USUAL_SIDE / side))
+    scale = max(map(_own_scale, _large_images(page)), default=min(_USUAL_DPI / _POINTS, _USUAL_SIDE / side))
     return float(min(max(scale, _LEAST_SIDE / side), _MOST_SIDE / side)) * (1 - 1e-6)  # Sizes are rounded up.
 
 
@@ -77,7 +93,12 @@ def rendered(page: Any, scale: float, *, is_grey: bool = False) -> Any:
     return np.array(page.render(scale, rev_byteorder=True, grayscale=is_grey).to_numpy())
 
 
-def large_images(page: Any) -> list[Any]:
+def pictured(page: Any) -> float:
+    """The share of it that images cover. A scanner may store a page as many strips."""
+    return float(sum(map(_area, _images(page))) / math.prod(page.get_size()))
+
+
+def _large_images(page: Any) -> list[Any]:
     least = page.get_width() * page.get_height() / 4
     return [image for image in _images(page) if _area(image) >= least]
 
@@ -94,6 +115,14 @@ def _document(path: Path) -> Iterator[Any]:
             raise ValueError(
                 "it is locked with a password" if is_locked else "it is not a PDF, or is damaged"
             ) from error
+
+
+def _kinds_of_annotation(page: Any) -> Iterator[int]:
+    for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.raw.FPDFPage_GetAnnot(page, index)
+        kind = pdfium.raw.FPDFAnnot_GetSubtype(annotation)
+        pdfium.raw.FPDFPage_CloseAnnot(annotation)
+        yield kind
 
 
 def _images(page: Any) -> Iterator[Any]:
@@ -113,11 +142,11 @@ def _own_scale(image: Any) -> float:
     return math.sqrt(math.prod(image.get_px_size()) / _area(image))
 
 
-def _digest(page: Any) -> int:
+def _digest(page: Any, number: int) -> int:
     """The places of all its parts count too, as a box may have been drawn over a name."""
-    with closing(page):
+    with closing(page), text_of(page, number) as text:
         digest = xxh3_64(repr((size_of(page), page.get_rotation())).encode())
-        digest.update(page.get_textpage().get_text_bounded().encode(errors="replace"))
+        digest.update(text.get_text_bounded().encode(errors="replace"))
         for part in page.get_objects():
             digest.update(repr(part.get_bounds()).encode())
         for image in _images(page):
@@ -126,25 +155,34 @@ def _digest(page: Any) -> int:
         return digest.intdigest() >> 1
 
 
-def _of_tiff(path: Path, only: int = 0) -> list[Leaf]:
+@contextmanager
+def _tiff(path: Path) -> Iterator[tiff.TiffImageFile | None]:
     with Image.open(path) as image:
-        if not isinstance(image, tiff.TiffImageFile) or image.n_frames < 2:
-            return []
-        pages: dict[int, list[tuple[int, int]]] = {}
-        width = 0
-        for index in range(min(image.n_frames, MOST_PAGES + 1)):
-            image.seek(index)
-            tags = image.tag_v2
-            is_level = tiff.TILEOFFSETS in tags and abs(2 * image.width - width) <= 2  # Of a pyramid.
-            if not (tags.get(_SUBFILE_TYPE, 0) & _IS_REDUCED or is_level):
-                offsets = tags.get(tiff.STRIPOFFSETS) or tags[tiff.TILEOFFSETS]
-                lengths = tags.get(tiff.STRIPBYTECOUNTS) or tags[tiff.TILEBYTECOUNTS]
-                pages[index + 1] = list(zip(offsets, lengths, strict=False))
-            width = image.width
+        try:
+            yield image if isinstance(image, tiff.TiffImageFile) else None
+        except (EOFError, LookupError, TypeError) as error:
+            raise ValueError("it is cut short, or is damaged") from error
+
+
+def _pages_of_tiff(image: tiff.TiffImageFile) -> dict[int, list[tuple[int, int]]]:
+    pages, width = {}, 0
+    for number in range(1, min(image.n_frames, MOST_PAGES + 1) + 1):
+        parts, tags = _parts(image, number), image.tag_v2
+        is_level = tiff.TILEOFFSETS in tags and abs(2 * image.width - width) <= 2  # Of a pyramid.
+        if not (tags.get(_SUBFILE_TYPE, 0) & _IS_REDUCED or is_level):
+            pages[number] = parts
+        width = image.width
     if len(pages) > MOST_PAGES:
         raise ValueError(f"it has more than {MOST_PAGES:,} pages, which is the limit")
-    wanted = [number for number in pages if len(pages) > 1 and only in (0, number)]
-    return [Leaf(number, _digest_of_parts(path, pages[number])) for number in wanted]
+    return pages
+
+
+def _parts(image: tiff.TiffImageFile, number: int) -> list[tuple[int, int]]:
+    """Turns to that page. Gives where each of its strips or tiles begins, and its length."""
+    image.seek(number - 1)
+    tags = image.tag_v2
+    offsets = tags.get(tiff.STRIPOFFSETS) or tags[tiff.TILEOFFSETS]
+    return list(zip(offsets, tags.get(tiff.STRIPBYTECOUNTS) or tags[tiff.TILEBYTECOUNTS], strict=False))
 
 
 def _digest_of_parts(path: Path, parts: list[tuple[int, int]]) -> int:

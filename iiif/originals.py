@@ -100,7 +100,7 @@ def _open(path: Path, **options: str | int) -> Any:
 
 def _decode_jpeg_2000(path: Path) -> Any:
     with Image.open(path) as image:
-        plain = image if image.mode in ("L", "RGB", "RGBA", "I;16") else image.convert("RGB")
+        plain = image if image.mode in ("L", "LA", "RGB", "RGBA", "I;16") else image.convert("RGB")
         return pyvips.Image.new_from_array(np.asarray(plain), interpretation="auto")
 
 

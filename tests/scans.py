@@ -38,10 +38,10 @@ def several(images, kind, **options):
     return file.getvalue()
 
 
-def pdf(*contents, scan=None, page=""):
+def pdf(*contents, scan=None, page="", has_form=False):
     """Pages of 500 × 350 points, each drawn by its content stream, and with `scan` beneath."""
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {'/AcroForm << /Fields [] >>' * has_form} >>",
         "",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]

@@ -179,9 +179,11 @@ def digest(data: bytes) -> int:
 
 
 def stamp(path: str) -> str:
-    """Changes whenever the file may have."""
+    """Changes whenever the file may have. A leaf has that of the file that it is in."""
     try:
         found = os.stat(path)
+    except NotADirectoryError:
+        return stamp(os.path.dirname(path))
     except OSError:
         return ""
     return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
@@ -261,7 +263,7 @@ def _scan_file(path: str, digest_of_leaf: int | None) -> ScanFile:
         path.encode()
         canvas = Canvas(*originals.describe(Path(path)))
         if digest_of_leaf is not None:
-            return ScanFile(canvas, digest_of_leaf, path, stamp(os.path.dirname(path)))
+            return ScanFile(canvas, digest_of_leaf, path, stamp(path))
         with open(path, "rb") as file:
             ends = xxh3_64(file.read(_SAMPLED_BYTES))
             size = file.seek(0, os.SEEK_END)

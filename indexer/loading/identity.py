@@ -4,7 +4,9 @@ Taking one source for another would overwrite it, and missing one only makes a d
 """
 
 import os
+import re
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -58,18 +60,40 @@ class Recognition:
 
     def closed_neighbour(self) -> Source | None:
         """A restricted source loaded from the same place, of which this may be a new reading or a part."""
-        return self._closed().filter(location__in=self._places()).order_by("-rule__audience").first()
+        return self._closed().filter(self._is_near()).order_by("-rule__audience").first()
 
     def masked_neighbour(self) -> Source | None:
         """Likewise, one on which staff have hidden what the machine would not find again."""
         by_staff = Mask.objects.filter(Q(kind="") | Q(is_placed=True), page__source=OuterRef("id"), is_lifted=False)
-        return Source.objects.filter(Exists(by_staff), location__in=self._places()).first()
+        return Source.objects.filter(Exists(by_staff), self._is_near()).first()
 
-    def _places(self) -> list[str]:
+    def closed_original(self) -> Source | None:
+        """A closed transcription that these scans may copy, where all that opens them is the source.toml of both."""
+        said, toml = self.bundle.descriptions, self.bundle.descriptions.get("toml", {})
+        terms = {name: toml[name] for name in ("access", "restricted") if name in toml}
+        is_insisted_on = any("access" in said.get(origin, {}) for origin in ("sheet", "flags"))
+        if not (terms and self._is_all_scans()) or is_insisted_on or terms.get("access", "public") != "public":
+            return None
+        partly = Page.objects.filter(source=OuterRef("id"), own_rule__isnull=False)
+        closed = Source.objects.filter(~Q(rule__audience="public") | Exists(partly), _is_transcribed())
+        return closed.filter(self._is_near(), descriptions__toml__contains=terms).first()
+
+    def _is_all_scans(self) -> bool:
+        return all(slot.is_scan for slot in self.bundle.slots)
+
+    def _is_near(self) -> Q:
         bundle = self.bundle
-        return list(
-            filter(None, [bundle.location, bundle.whole, os.path.dirname(bundle.location) * bundle.is_one_file])
-        )
+        folder = os.path.dirname(bundle.location) if bundle.is_one_file else bundle.whole or bundle.location
+        near = Q(location__in=list(filter(None, [bundle.location, bundle.whole, folder])))
+        if not self._is_all_scans():
+            return near
+        # A delivery often has its pages once more, as pdf/vol.pdf or access/*.jpg, which no digest tells.
+        above = list(map(str, PurePath(folder).parents))
+        around = Q(location__in=above)
+        around |= Q(location__regex=f"^{re.escape(folder)}/[^/]+$")
+        cut_from = "|".join(map(re.escape, above))
+        around |= Q(location__regex=f"^({cut_from})/[^/]+$", descriptions__flags__has_key="split")
+        return near | Q(around, _is_transcribed())
 
     def closed_double(self) -> Source | None:
         closed = self._closed()
@@ -121,6 +145,10 @@ class Recognition:
         if stem not in self._samples:
             self._samples[stem] = next(iter(apart(prepare_new, self._slots[stem], refused).pages), None)
         return self._samples[stem]
+
+
+def _is_transcribed() -> Exists:
+    return Exists(Page.objects.filter(source=OuterRef("id")).exclude(file_digest=NO_FILE))
 
 
 def _has_binding_identifier(descriptions: dict[str, dict[str, str]]) -> bool:

@@ -14,6 +14,19 @@ from indexer.readers import formats
 from indexer.readers.markup import Element
 
 _METADATA = {"mets", "mods", "modscollection", "trpdocmetadata", "mix", "batch", "premis", "dc", "film"}
+_KNOWN = _METADATA | {"alto", "pcgts", "html"}
+
+
+def sidecars(folder: Folder) -> set[str]:
+    """XML that describes a scan and does not read it. Paired with the scan, it would keep that from being read."""
+
+    def is_sidecar(path: str) -> bool:
+        try:
+            return mets.kind_of(path) not in _KNOWN and not peeking.readings(path)
+        except Refusal:  # It is reported when the page is loaded.
+            return False
+
+    return set(filter(is_sidecar, folder.texts if folder.images or folder.pdfs else ()))
 
 
 def split(folder: Folder, location: str, pattern: re.Pattern[str] | None, complain: Complaint) -> Iterator[Bundle]:

@@ -127,7 +127,7 @@ def walk(folder: Folder, complain: Complaint) -> Iterator[Folder]:
         children = iter(_regroup(folder, list(children)))
     yield folder
     for child in children:
-        child.lineage = folder.descriptions
+        child.lineage, child.named = folder.descriptions, folder.named
         if len(ordered) == 1 and not re.search(r"[^\W\d_]{3}", child.name):
             child.name = folder.name  # A lone "17082901001" says less than the folder that it is in.
         yield from walk(child, complain)

@@ -3,6 +3,8 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,9 +18,9 @@ _THUMBNAIL = re.compile(r"/thumb(?:nail)?s?/[^/]*$|[._-]thumb(?:nail)?\.\w+$", r
 _LEAST_PAGES_OF_A_COPY = 5
 
 
-def untranscribed(folder: Folder, claimed: set[str]) -> list[str]:
+def untranscribed(folder: Folder, found: list[Bundle], claimed: set[str]) -> list[str]:
     """`claimed` has the images that have been paired. A PDF with a transcription's name is a copy of its pages."""
-    transcribed = set(map(names.stem, folder.texts))
+    transcribed = {names.stem(file) for bundle in found for slot in bundle.slots for file in slot.files}
     paths = [*folder.images, *(path for path in folder.pdfs if names.stem(path) not in transcribed)]
     own = [path for path in paths if path not in claimed and folder.is_named(path) and not _THUMBNAIL.search(path)]
     return [] if folder.only_document else sorted(own, key=lambda path: names.natural(names.stem(path)))
@@ -69,6 +71,14 @@ def is_a_copy(slots: list[Slot], found: list[Bundle]) -> bool:
     """Deliveries often have the whole volume once more, as a PDF."""
     transcribed = (sum(not slot.is_scan for slot in bundle.slots) for bundle in found)
     return len(slots) >= _LEAST_PAGES_OF_A_COPY and len(slots) in transcribed
+
+
+def with_unseen_pages(claimed: set[str]) -> Iterator[str]:
+    """A transcription is paired with a TIFF's first page alone."""
+    for path in sorted(claimed):
+        with suppress(Refusal):  # It is reported when the page is loaded.
+            if len(_pictures_in(path)) > 1:
+                yield path
 
 
 def _slot(stem: str, pictures: list[Picture]) -> Slot:

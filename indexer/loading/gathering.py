@@ -17,7 +17,7 @@ from indexer.finding.plan import Bundle, Slot
 from indexer.limits import Refusal
 from indexer.remote.documents import Document
 from indexer.remote.harvest import Harvest
-from indexer.report import Report
+from indexer.report import Report, counted
 from search.models import Source
 
 _UNUSED_DATE = "A date in source.toml is not used, as no page has its name"
@@ -58,7 +58,7 @@ def shipments(tree: Iterator[Folder]) -> Iterator[Folder | Archive]:
         is_alone = len(folder.archives) == 1 and not folder.texts and not folder.subfolders
         if folder.texts or (not is_alone and (folder.images or folder.pdfs)):
             yield folder
-        for path in sorted(folder.archives, key=names.natural):
+        for path in sorted(filter(folder.is_named, folder.archives), key=names.natural):
             yield Archive(path, folder.descriptions, folder if is_alone else None)
 
 
@@ -87,6 +87,13 @@ class Gathering:
         own = [folder.description] if folder.description else []
         location = self.report.as_known(folder.location or folder.path)
         pattern = self.options.split or toml_file.read(folder.lineage, own).split or _earlier_pattern(location)
+        if sidecars := bundles.sidecars(folder):
+            folder = replace(folder, texts=[path for path in folder.texts if path not in sidecars])
+            first = names.base_name(min(sidecars))
+            self.report.say(
+                f"{location}: Passed over {counted(len(sidecars), 'file')} not in ALTO, PAGE or hOCR, such as {first}"
+            )
+            self.report.advance(len(sidecars))
         found = list(bundles.split(folder, location, pattern, self.report.refuse))
         self.report.advance(len(folder.texts) - sum(len(slot.files) for bundle in found for slot in bundle.slots))
         claimed, ready = set[str](), list[Bundle]()
@@ -98,7 +105,10 @@ class Gathering:
                 except Refusal as refusal:
                     self.report.refuse(bundle.location, str(refusal))
         if len(ready) == len(found):  # Else a refused source's images would pass for having no transcription.
-            ready += self._of_scans(folder, location, pattern, found, scans.untranscribed(folder, claimed))
+            ready += self._of_scans(folder, location, pattern, found, scans.untranscribed(folder, found, claimed))
+        for path in scans.with_unseen_pages(claimed) if self.options.reads_scans else ():
+            cause = "as it has a transcription. To have all its pages read, load it from a folder of its own"
+            self.report.say(self.report.as_known(f"Only the first page of {path} is loaded, {cause}"))
         for bundle in ready:
             bundle.make_stems_unique()
             self.has_passed_over |= bool(bundle.passed_over)

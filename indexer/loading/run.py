@@ -33,7 +33,7 @@ class Ingest:
     def __init__(self, options: Options, report: Report) -> None:
         self.options, self.report = options, report
         self.source_ids: set[int] = set()
-        self._loader = Loader(report, pool.readers(), Feed(), options.prunes, options.sorts)
+        self._loader = Loader(report, pool.readers(), Feed(), options.prunes, options.sorts, options.reads_scans)
 
     def run(self, inputs: Sequence[str]) -> None:
         """Returns when the text is searchable."""
@@ -143,7 +143,7 @@ class Ingest:
             else:
                 paths = [*shipment.texts, *shipment.images, *shipment.descriptions, *shipment.inner_descriptions]
                 paths += shipment.pdfs
-                signature.update(os.fsencode(shipment.location + shipment.only_document))
+                signature.update(os.fsencode(shipment.location + shipment.only_document + shipment.named))
             signature.update(os.fsencode("".join([path + stamp(path) for path in sorted(paths)])))
         return signature.hexdigest()
 

@@ -11,6 +11,7 @@ from indexer.correcting import reloading
 from indexer.describing import applying, fields, terms
 from indexer.finding import names
 from indexer.finding.plan import Bundle, Part, Slot
+from indexer.limits import Refusal
 from indexer.loading import matching, resuming, storing
 from indexer.loading.batches import in_batches
 from indexer.loading.feed import Feed
@@ -39,6 +40,7 @@ class Loader:
     feed: Feed
     prunes: bool
     sorts: bool = False
+    reads_scans: bool = False
 
     def read_ahead(self, bundle: Bundle) -> Reading | None:
         """Starts reading a source that seems new, so that the cores are busy while the one before it is stored."""
@@ -70,6 +72,8 @@ class Loader:
 def new_source(recognition: Recognition) -> Source:
     """Not yet saved. If it may be a new reading of something closed, it is closed too."""
     bundle, described = recognition.bundle, recognition.described
+    if original := recognition.closed_original():
+        raise Refusal(f"it may be a copy of the closed pages of {original.slug}. To load it, name it with --access")
     if "access" not in described:
         if masked := recognition.masked_neighbour():
             bundle.descriptions["detected"] = {"access": "staff"}
@@ -249,12 +253,12 @@ class _SourceLoad:
             self.outcome.note(
                 "Its new pages are for staff, as one of them may be a closed page. Free them in the admin"
             )
-        if absent and self.loader.prunes:
-            self.outcome.removed = removal.remove_pages(self.source, list(absent))
-        elif absent:
-            for stem in absent.values():
-                self.outcome.note("Kept, though no longer among the files (--prune removes them)", stem)
-            ids = self._among_the_absent(absent) if new else [page.id for page in self.known]
+        if kept := self._prune(absent):
+            ids = (
+                self._among_the_absent(kept)
+                if new
+                else [p.id for p in self.known if p.id in kept or p.id in self.order]
+            )
         is_divided_anew = False
         if self.bundle.parts or self.bundle.origin:  # Files that come without their METS leave its structure be.
             structure = _structure(self.bundle.parts, {stem: id_ for id_, stem in self.order.items()})
@@ -277,6 +281,21 @@ class _SourceLoad:
         else:
             sorting.follow(self.source)
         resuming.end(self.source)
+
+    def _prune(self, absent: dict[int, str]) -> dict[int, str]:
+        """Gives back those that are kept. Without --ocr, no scan is looked for, so none is known to be gone."""
+        scans = set() if self.loader.reads_scans else {page.id for page in self.known if page.file_digest == NO_FILE}
+        kept = {id_: stem for id_, stem in absent.items() if id_ in scans or not self.loader.prunes}
+        if gone := [id_ for id_ in absent if id_ not in kept]:
+            self.outcome.removed = removal.remove_pages(self.source, gone)
+        for id_, stem in kept.items():
+            if id_ in scans:
+                self.outcome.note(
+                    "Kept, as they were loaded with --ocr (--ocr --prune removes any that are gone)", stem
+                )
+            else:
+                self.outcome.note("Kept, though no longer among the files (--prune removes them)", stem)
+        return kept
 
     def _may_have_lost_a_closed_page(self) -> bool:
         """A page that has both another name and another text, and no scan to be known by, comes as a new one."""

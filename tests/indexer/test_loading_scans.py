@@ -11,8 +11,10 @@ from django.test import override_settings
 from PIL import Image
 
 from indexer.loading.gathering import Options
+from indexer.loading.preparing import stamp
 from indexer.loading.run import Ingest
 from indexer.masking.acts import Editor
+from indexer.readers import pdf
 from indexer.work import stages
 from portal.management.terminal import TerminalReport
 from search.models import Page, Source, Work
@@ -119,6 +121,7 @@ def test_a_pdfs_own_text_is_used_but_not_a_stamp_nor_what_a_box_covers(tmp_path)
     )
 
 
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 def test_every_page_of_a_tiff_in_a_zip_is_read_and_bad_files_are_named(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "levering.zip", "w") as zipped:
         zipped.writestr(
@@ -131,8 +134,11 @@ def test_every_page_of_a_tiff_in_a_zip_is_read_and_bad_files_are_named(tmp_path)
         )
         zipped.writestr("kuttet.pdf", scans.pdf("")[:60])
         zipped.writestr("tom.jpg", b"")
+        whole = scans.several([image("fiske")] * 3, "TIFF", compression="tiff_lzw")
+        zipped.writestr("halv.tif", whole[: len(whole) * 5 // 6])
     said = ingest(path, *OCR, status=1)
     assert "kuttet.pdf: it is not a PDF, or is damaged" in said and "tom.jpg: it is not an image" in said
+    assert "halv.tif: it is cut short" in said
     assert (found("fiske"), found("skole")) == ([("faks", 1)], [("faks", 2)])
 
 
@@ -142,8 +148,87 @@ def test_only_the_scans_that_are_named_are_read(tmp_path):
         tmp_path / "hjem",
         {"privat.png": blank, "bilder/ferie.png": blank, "scans/1.png": blank, "scans/1_thumb.png": blank},
     )
+    files.write(tmp_path / "hjem", {"scans/1950/2.png": files.scan(colour="grey"), "bilder/1950/jul.png": blank})
     ingest(tmp_path / "hjem" / "scans", *OCR)
-    assert list(Page.objects.values_list("stem", flat=True)) == ["1"]
+    assert sorted(Page.objects.values_list("stem", flat=True)) == ["1", "2"]
+
+
+@pytest.mark.parametrize("copy", ["pdf/hele.pdf", "visning/pdf/hele.pdf", "hele.pdf"])
+@pytest.mark.parametrize("options", [(), ("--split", "(.*)_")])
+def test_a_copy_of_closed_pages_is_closed(tmp_path, copy, options):
+    written = {f"sak_{n}.xml": files.alto(f"side{n}") for n in (1, 2)}
+    ingest(folder := files.write(tmp_path / "sak", written), "--restricted", "2: staff", *options)
+    ingest(files.write(folder, {copy: scans.pdf(scans.typeset("omslag"), scans.typeset("hemmelig"))}), *OCR)
+    assert (found("hemmelig"), len(found("hemmelig", by=reader("staff")))) == ([], 1)
+
+
+def test_a_copy_is_not_opened_by_page_numbers_that_are_the_originals(tmp_path):
+    copy = scans.pdf(*map(scans.typeset, ("omslag", "første", "hemmelig")))
+    written = {"1.xml": files.alto("første"), "2.xml": files.alto("hemmelig"), "pdf/hele.pdf": copy}
+    folder = files.write(tmp_path / "sak", written | {"source.toml": 'restricted = "2: staff"'})
+    assert "hele.pdf: it may be a copy of the closed pages of sak" in ingest(folder, *OCR, status=1)
+    assert found("hemmelig") == []
+    ingest(folder / "pdf" / "hele.pdf", *OCR, "--access", "staff")
+    assert len(found("hemmelig", by=reader("staff"))) == 2
+
+
+def test_scans_are_read_in_spite_of_metadata_with_their_names(tmp_path):
+    record = "<opptak><skanner>Zeutschel</skanner></opptak>"
+    written = {"1.png": image("fiske"), "1.xml": record, "2.pdf": scans.pdf(scans.typeset("skole")), "2.xml": record}
+    folder = files.write(tmp_path / "mappe", written)
+    assert "2 images or PDFs have no transcription" in ingest(folder, status=1)
+    assert "Passed over 2 files" in ingest(folder, *OCR)
+    assert (found("fiske"), found("skole")) == ([("mappe", 1)], [("mappe", 2)])
+
+
+def test_a_transcribed_tiffs_other_pages_are_told_of(tmp_path):
+    written = {"brev.tif": scans.several([image("fiske"), image("skole")], "TIFF"), "brev.xml": files.alto("levert")}
+    assert "Only the first page of" in ingest(files.write(tmp_path / "mappe", written), *OCR)
+
+
+def test_only_a_load_that_looks_for_scans_prunes_them(tmp_path):
+    written = {"1.xml": files.alto("levert"), "vedlegg.pdf": scans.pdf(scans.typeset("en"), scans.typeset("to"))}
+    ingest(folder := files.write(tmp_path / "mappe", written), "--slug", "sak", *OCR)
+    ingest(folder, "--slug", "sak", "--prune")
+    assert texts("sak") == ["levert", "en", "to"]
+    (folder / "vedlegg.pdf").unlink()
+    ingest(folder, "--slug", "sak", "--prune", *OCR)
+    assert texts("sak") == ["levert"]
+
+
+def test_what_is_typed_into_a_pdfs_form_is_found_and_masked(tmp_path):
+    field = "/Subtype /Widget /FT /Tx /T (a) /F 4 /Rect [50 100 400 130] /DA (/Helv 16 Tf 0 g)"
+    for name in ("Monsen", "Olsen"):
+        form = scans.pdf(scans.typeset("Søker"), page=f"/Annots [<< {field} /V ({name} 01015047312) >>]", has_form=True)
+        ingest(files.write(tmp_path / "skjema", {"1.pdf": form}), "--slug", "skjema", *OCR)
+        assert texts("skjema") == [f"Søker\n{name} 010150█████"]
+
+
+def test_a_box_of_any_colour_hides_a_pdfs_text_even_part_of_a_word(tmp_path):
+    content = (
+        scans.typeset("Saksnummer:Monsen\nHvitesen\nå, i lille ill.") + " 169 294 90 26 re f 1 g 45 264 140 26 re f"
+    )
+    ingest(files.write(tmp_path / "mappe", {"1.pdf": scans.pdf(content)}), *OCR)
+    assert texts("mappe") == ["Saksnummer:\nå, i lille ill."]
+
+
+def test_a_scan_is_read_under_a_long_footer_and_if_it_is_stored_in_strips(tmp_path):
+    footer = "BT /F 5 Tf 6 TL 50 80 Td " + "(Digitalisert av arkivet) Tj T* " * 11 + "ET"
+    strips = "".join(f"q 500 0 0 35 0 {35 * n} cm /S Do Q " for n in range(10))
+    files.write(
+        tmp_path,
+        {
+            "1.pdf": scans.pdf(footer, scan=image("fiske")),
+            "2.pdf": scans.pdf(strips + "1 g " + scans.typeset("stempel")),
+        },
+    )
+    assert pdf.read(tmp_path / "1.pdf" / "1") is pdf.read(tmp_path / "2.pdf" / "1") is None
+
+
+def test_a_leaf_has_its_files_stamp_which_a_backup_compares(tmp_path):
+    ingest(files.write(tmp_path / "mappe", {"1.pdf": scans.pdf(scans.typeset("skole"))}), *OCR)
+    leaf = Page.objects.get()
+    assert stamp(leaf.scan_origin) == leaf.scan_stamp != ""
 
 
 def test_a_pdf_that_copies_the_transcribed_pages_is_passed_over(tmp_path):

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from indexer.describing import terms
 from indexer.describing.terms import Range, Terms
+from indexer.models import ClosedPage
 from indexer.work import queue
 from search.models import AccessRule, Page, Source, Work
 
@@ -60,15 +61,21 @@ def open_pages(source: Source) -> bool:
     return give(source, source.pages.filter(own_rule__in=list(due)), None)
 
 
+def close(source: Source, page: Page) -> None:
+    """For all but staff. The source's ranges are left as they are, as they may name pages that are yet to come."""
+    ClosedPage.objects.get_or_create(page=page)
+    give(source, source.pages.filter(id=page.id), rule_for(Terms("staff")))
+
+
 def restrict(source: Source, text: str, *, only_closes: bool = False) -> bool:
     """Closes these pages, by their numbers now, and frees the rest. True if anything has changed."""
-    named, changes = source.pages.none(), []
+    named, changes, ranged = source.pages.none(), [], source.pages.filter(closing=None)
     for one in terms.parse_ranges(text):
-        pages = source.pages.filter(number__range=one[:2])
+        pages = ranged.filter(number__range=one[:2])
         changes.append(give(source, pages.filter(own_rule=None) if only_closes else pages, rule_for(one.terms)))
         named |= pages
     if not only_closes:
-        changes.append(give(source, source.pages.filter(own_rule__isnull=False).exclude(id__in=named), None))
+        changes.append(give(source, ranged.filter(own_rule__isnull=False).exclude(id__in=named), None))
         source.restricted = text
         source.save(update_fields=["restricted"])
     return any(changes)

@@ -24,6 +24,12 @@ class UnfinishedLoad(models.Model):
     pages = models.JSONField(help_text="The id, stem, text digest and scan digest of each.")
 
 
+class ClosedPage(models.Model):
+    """Staff have closed it by itself. It stays so whatever ranges a load names, until the admin names them anew."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="closing")
+
+
 def _upload_path(upload: Upload, name: str) -> str:
     """A folder to itself: whatever lies beside a transcription is taken to belong to it."""
     return f"{secrets.token_hex(8)}/{name}"

@@ -10,11 +10,10 @@ from xxhash import xxh3_64_intdigest
 from indexer import access
 from indexer.classifying import applying
 from indexer.classifying.models import LONGEST_LABEL, OPEN, RESTRICT, Classifier, Example
-from indexer.describing import applying as describing
-from indexer.describing import terms
 from indexer.describing.words import by_synonym, plain
 from indexer.limits import Refusal
 from indexer.locking import lock_sources
+from indexer.mentions.asking import relink
 from indexer.models import MaskReport
 from indexer.work import queue
 from search import changes
@@ -110,9 +109,8 @@ def settle(page: Page, *, closes: bool) -> None:
     page.flags.all().delete()
     if closes:
         source = Source.objects.get(id=page.source_id)
-        access.give(source, source.pages.filter(id=page.id), access.rule_for(terms.Terms("staff")))
-        said = source.descriptions.get("admin", {}) | {"restricted": terms.written_ranges(access.ranges_of(source))}
-        describing.describe(source, {"admin": said}, names_pages=True)
+        access.close(source, page)
+        relink(source.id)  # What is closed now may have taught open pages a name.
         changes.record(source)
 
 

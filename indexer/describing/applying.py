@@ -13,7 +13,7 @@ from indexer.limits import Refusal
 from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions.asking import relink
-from indexer.models import Receipt
+from indexer.models import ClosedPage, Receipt
 from indexer.sorting.asking import read_forms
 from indexer.work import queue
 from search import changes, folding, periods
@@ -40,6 +40,7 @@ def describe(
     An origin that is silent this time is remembered: loading again without `--access` opens nothing.
     `is_loading`: the pages' numbers may be about to change, so none is freed by its number yet.
     `names_pages`: the ranges are read even if their text is the same, as pages may have moved since it was given.
+    They then hold for the pages that staff have closed one by one, too.
     """
     if source.pk:
         lock_sources(source.id)
@@ -71,6 +72,8 @@ def describe(
     if is_new or "slug" in changed:
         FormerSlug.objects.filter(slug=source.slug).delete()
     ranges = described.get("restricted", "")
+    if names_pages:
+        ClosedPage.objects.filter(page__source=source).delete()
     # Ranges that were given before and are not applied yet belong to a load that has not ended.
     is_due = names_pages or ranges != (source.restricted if is_loading else ranges_before)
     if not is_new and is_due and access.restrict(source, ranges, only_closes=is_loading):

@@ -8,12 +8,13 @@ from playwright.sync_api import expect
 
 from indexer.classifying import learning, measuring
 from indexer.classifying.models import Classifier
+from indexer.describing.applying import describe
 from indexer.models import MaskReport
 from indexer.work import stages
 from portal.accounts import tokens
 from portal.api.analysing import analyser
 from portal.models import User
-from search.models import Page, Work
+from search.models import Page, Source, Work
 from tests import files
 from tests.browsing import audit
 from tests.driving import found, ingest, reader
@@ -129,6 +130,19 @@ def test_a_restriction_only_sends_pages_to_review(loaded, open_tab):
     ingest(loaded, "--restricted", "4: members")
     work()
     assert found("felles", by=reader("member")) == [("saker", 1), ("saker", 2), ("saker", 4)]
+
+
+def test_closing_a_page_leaves_the_ranges_of_loads_in_force(loaded):
+    ingest(loaded, "--restricted", "4-5")
+    reader("staff").post("/review/restrictions/", {"page": Page.objects.get(number=1).id, "act": "close"})
+    ingest(files.write(loaded, {"9.xml": files.alto("felles sist")}))
+    assert found("felles") == [("saker", 2), ("saker", 3)]
+    ingest(loaded, "--restricted", "1-2: members")
+    assert found("felles") == [("saker", 3), ("saker", 4), ("saker", 5)]
+    assert ("saker", 1) not in found("felles", by=reader("member"))
+    describe(Source.objects.get(), {"admin": {"restricted": "none"}}, names_pages=True)
+    work()
+    assert len(found("felles")) == 5
 
 
 def test_a_readers_report_gets_its_tone(loaded):

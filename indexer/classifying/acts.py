@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.fields.json import KeyTransform
 from django.utils.translation import gettext as _
 from xxhash import xxh3_64_intdigest
 
@@ -73,7 +74,9 @@ def train(classifier: Classifier) -> None:
 def turn_on(classifier: Classifier) -> None:
     """With its latest training."""
     stored = Classifier.objects.filter(id=classifier.id)
-    stored.filter(trained__isnull=False).update(in_use=F("trained"), trained=None, stamp=random_id())
+    stored.filter(trained__isnull=False).update(
+        in_use=F("trained"), trained=None, stamp=random_id(), pages_learned=KeyTransform("page_ids", "figures")
+    )
     if stored.filter(in_use__isnull=False).update(is_on=True):
         is_of_reports = classifier.purpose == Classifier.Purpose.TONE
         applying.ask(_reported() if is_of_reports else Page.objects.all())

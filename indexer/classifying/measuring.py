@@ -27,6 +27,7 @@ class Figures(msgspec.Struct):
     is_by_document: bool
     """If not, some class has only one document, and the figures flatter."""
     edition: int = 0
+    page_ids: list[int] = []
 
 
 def measure(counts: Any, labels: Sequence[str], documents: Sequence[Hashable]) -> Figures:

@@ -23,7 +23,7 @@ class Classifier(models.Model):
     problem = models.JSONField(null=True, help_text="Why the latest training could not be done.")
     in_use = models.BinaryField(null=True)
     stamp = models.BigIntegerField(default=0, help_text="Changed with what is in use.")
-    pages_learned = models.JSONField(default=list, help_text="The ids of the pages that any training has read.")
+    pages_learned = models.JSONField(default=list, help_text="The ids of the pages that taught what is in use.")
 
     def __str__(self) -> str:
         return self.name

@@ -41,12 +41,11 @@ def train(classifier_ids: Iterable[int]) -> dict[int, str]:
             continue
         texts, truth, documents, page_ids = zip(*lessons, strict=True)
         figures = measuring.measure(counted := learning.counted(texts), truth, documents)
-        figures.edition = classifier.edition
+        figures.edition, figures.page_ids = classifier.edition, list(filter(None, page_ids))
         stored.update(
             trained=learning.FORMAT.pack(learning.learn(counted, truth).learned),
             figures=msgspec.to_builtins(figures),
             problem=None,
-            pages_learned=sorted({*classifier.pages_learned, *filter(None, page_ids)}),
         )
     return {}
 

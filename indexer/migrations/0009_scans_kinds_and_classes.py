@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 ("stamp", models.BigIntegerField(default=0, help_text="Changed with what is in use.")),
                 (
                     "pages_learned",
-                    models.JSONField(default=list, help_text="The ids of the pages that any training has read."),
+                    models.JSONField(default=list, help_text="The ids of the pages that taught what is in use."),
                 ),
             ],
         ),

@@ -17,7 +17,6 @@ from indexer.classifying.models import Classifier
 from portal.api.analysing_process import MOST_CHARACTERS, Analyser, Job, problem
 from portal.api.analysing_schemas import DESCRIPTION, PREDICTIONS, RESPONSES, USUAL
 from search.gate import Reader, reader_of, token_of
-from search.models import Page
 
 MOST_BYTES = 20_000_000
 router = Router()
@@ -142,9 +141,12 @@ def _predictions(asked: object, reader: Reader) -> tuple[set[str], tuple[str, ..
 
 def _classifiers_for(reader: Reader) -> dict[str, str]:
     """What one has learned from a page could be drawn out of it, so the reader must be let see all those pages."""
-    closed = Page.objects.exclude(rule__in=reader.rules())
     on = applying.turned_on().values_list("name", "pages_learned")
-    return {_plain(name): name for name, page_ids in on if not closed.filter(id__in=page_ids).exists()}
+    return {
+        _plain(name): name
+        for name, page_ids in on
+        if reader.is_staff or reader.pages().filter(id__in=page_ids).count() == len(page_ids)  # Some may be removed.
+    }
 
 
 def is_taken(name: str) -> bool:

@@ -6,7 +6,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
-from indexer.classifying import learning, measuring
+from indexer import removal
+from indexer.classifying import acts, applying, learning, measuring
 from indexer.classifying.models import Classifier
 from indexer.describing.applying import describe
 from indexer.models import MaskReport
@@ -164,9 +165,16 @@ def test_the_call_gives_chosen_classes_but_not_what_was_learned_from_closed_page
     assert answer.keys() == {"language", "classes"} and answer["classes"]["emne"]["label"] == "Skole"
     act("emne", act="pages", source="saker", numbers="3-4", label="Helse")
     act("emne", act="train")
+    assert analysed("app", **asked).status_code == 200
+    act("emne", act="on")
+    assert analysed("app", **asked).status_code == 400
+    removal.remove_pages(Source.objects.get(), [Page.objects.get(number=4).id])
     assert analysed("app", **asked).status_code == 400
     assert analysed("app", text="skole", predict="classes").json()["classes"] == {}
     assert analysed("staff", **asked).json()["classes"]["emne"]["label"] == "Skole"
+    act("emne", act="train")
+    act("emne", act="on")
+    assert analysed("app", **asked).status_code == 200
     letter = files.alto("Bergen, den 3. mai 1921.\nTil Etne herredsstyre\nAng. ny skole")
     answer = analysed("app", file=letter, predict=["date", "recipient", "case_officer"]).json()
     assert (answer["date"]["value"], answer["case_officer"]) == ("1921-05-03", None) and "title" not in answer

@@ -105,7 +105,7 @@ def remove(classifier: Classifier) -> None:
 def settle(page: Page, *, closes: bool) -> None:
     """Staff's answer for a page that was sent to review, which is also an example for the next training."""
     lock_sources(page.source_id)
-    for flag in page.flags.select_related("classifier").only("page", "classifier__purpose"):
+    for flag in page.flags.select_related("classifier").only("page", "classifier__purpose").order_by("classifier__name"):
         _changed(flag.classifier)
         label = {"label": RESTRICT if closes else OPEN}
         Example.objects.update_or_create(classifier=flag.classifier, page=page, defaults=label)

@@ -50,11 +50,14 @@ def classify(page_ids: Collection[int]) -> dict[int, str]:
     }
     with transaction.atomic():
         lock_sources(*{text.page.source_id for text in texts})
+        # One that is turned off from here on waits for this, and so sees what it has to take back.
+        still_on = set(turned_on().select_for_update(no_key=True))
+        of_pages = [one for one in of_pages if one in still_on]
         labelled = Example.objects.filter(page__in=page_ids).values_list("classifier", "page", "label")
         said |= {(classifier, page_id): (label, 1) for classifier, page_id, label in labelled}
         for page in Page.objects.filter(id__in=page_ids).select_related("source"):
             _store(page, {one: said[one.id, page.id] for one in of_pages if (one.id, page.id) in said})
-    _tell_tones(page_ids, [one for one in on if one.purpose == Purpose.TONE])
+        _tell_tones(page_ids, [one for one in on if one.purpose == Purpose.TONE and one in still_on])
     return {}
 
 

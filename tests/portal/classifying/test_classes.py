@@ -115,6 +115,14 @@ def test_subjects_are_measured_turned_on_and_become_a_facet(loaded, open_tab):
     assert found("felles", subject="Skole") == []
 
 
+def test_one_that_is_turned_off_while_a_worker_reads_leaves_no_subjects(loaded, monkeypatch):
+    trained("emne", "subject", {one: one for one in WORDS})
+    predict = applying.predict
+    monkeypatch.setattr(applying, "predict", lambda *given: acts.turn_off(Classifier.objects.get()) or predict(*given))
+    act("emne", act="on")
+    assert not Page.objects.filter(subjects__isnull=False).exists()
+
+
 def test_a_restriction_only_sends_pages_to_review(loaded, open_tab):
     trained("sperring", "restriction", {"Fiske": "nei", "Skole": "Open", "Helse": "JA"})
     rules = list(Page.objects.order_by("number").values_list("rule", flat=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.analysis import dates
@@ -11,36 +12,47 @@ PARTS = ("title", "date", "sender", "recipient", "case_officer")
 Span = tuple[int, int]
 
 _LABELS = {
-    "title": r"emne|ämne|sak|sag|ärende|gjelder|gäller|subject|re|tittel|titel|rubrik",
+    "title": r"emne|ämne|sak|sag|ärende|gjeld(?:er)?|gäller|subject|re|tittel|titel|rubrik",
     "date": r"(?:vår |vor |vårt |brevets )?(?:dato|datum|date)|sendt|skickat",
-    "sender": r"fra|från|from|avsender|afsender|avsändare",
-    "recipient": r"til|till|to|mottaker|modtager|mottagare|adressat",
-    "case_officer": r"(?:vår |vor )?(?:sa[kg]sbeh(?:andler|\.)?|handläggare|handl\.|kontaktperson)|case officer",
+    "sender": r"fr[aå]|från|from|avsend[ae]r|afsender|avsändare",
+    "recipient": r"til|till|to|mottak[ae]r|modtager|mottagare|adressat",
+    "case_officer": r"(?:(?:vår |vor )?(?:sa[kg]sbeh(?:andler|\.)?|sakshandsamar|handläggare|handl\.|kontaktperson)"
+    r"|case officer)(?:(?:/|, ?| og )\w*(?:telefon|tlf\.?))?",
 }
 _ANY_LABEL = "|".join(
-    [*_LABELS.values(), r"(?:vår|vor|deres|er|din) (?:ref\w*\.?|dato|datum)|tlf\.?|telefon|e-?post|dnr|j\.?nr\.?"]
+    [
+        *_LABELS.values(),
+        r"(?:vår|vor|deres|dykkar|er|din) (?:ref\w*\.?|dato|datum)|tlf\.?|telefon|e-?post|dnr|j\.?nr\.?",
+    ]
 )
 _NEXT_FIELD = re.compile(rf"\s{{2,}}|\t|,? (?:{_ANY_LABEL}) ?:|,? (?:tlf|tel|telefon)\b", re.I)
+_PHONE = re.compile(r"[ ,/(]+\+?\d[\d -]{7,}")
 _ABOUT = re.compile(r"(?:ang(?:\.|(?:aa|å)ende\b)|vedr(?:\.|[øö]rende\b)|betr(?:\.|[äe]ffande\b)):? ?(.+)", re.I)
-_NAME = r"[A-ZÆØÅÄÖÉ](?:[a-zæøåäöéü]+(?:-[A-ZÆØÅÄÖ][a-zæøåäöéü]+)?|\.)"
+_NAME = r"(?:Ma?c|O['’])?[A-ZÀ-ÞČŠŽ](?:[a-zß-ÿčđŋšŧž]+(?:-[A-ZÀ-Þ][a-zß-ÿ]+)?|\.)"
 _PERSON = re.compile(rf"{_NAME}(?:(?: |(?<=\.))(?:(?:von|van|af|de) )?{_NAME})+")
-_ADDRESSED = re.compile(r"(?:till?|to) (?=[A-ZÆØÅÄÖ]|de[nt] )(.+)|((?:herr?|hr|fru|frk|fr[øö]ken)\b\.? .+)", re.I)
+_ADDRESSED = re.compile(r"(?i:till?|to) (?=[A-ZÆØÅÄÖ]|de[nt] |.*[^.!?]$)(.+)|((?i:herr|hr|fru|frk|fr[øö]ken)\b\.? .+)")
 _GREETING = re.compile(r"(?:kjære|kære|kjere|käre|kära|bäste|bästa|dear|hei|hej)\b,? ?(.*?)[,!.]?$", re.I)
+_OPENING = re.compile(r"(?:Jeg|Jag|Eg|Vi|Her[mv]ed|Härmed|Undertegnede|Undertecknad) [a-zæøåäö]")
 _CLOSING = re.compile(
-    r"(?:(?:med )?(?:(?:venn?lig\w*|vänlig\w*|beste?|bästa|hjertelig\w*) )?(?:hils[ae]n|hälsning(?:ar)?)|mvh"
-    r"|(?:med )?h[øö][jyig]+a[gk]t\w+|(?:deres |eder )?(?:aller)?(?:ærbødig|underdanig|ödmjuk|vördsam|forbindtlig)\w*"
+    r"(?:(?:med )?(?:(?:venn?lig\w*|vänlig\w*|beste?|bästa|hjertelig\w*) )?"
+    r"(?:hils[ae]n|helsing|hälsning(?:ar)?)|mvh"
+    r"|(?:med )?h[øö][jyig]+a[gk]t\w+"
+    r"|(?:deres |eder )?(?:aller)?(?:ærbødig|underd[aå]+nig|ödmjuk|vördsam|forbindtlig)\w*"
     r"|(?:deres|din|eder) (?:hengivne|tillgivne?)|yours \w+|(?:kind|best) regards)\b[,.!]? ?(.*)",
     re.I,
 )
 _BODY = re.compile(
     r"\w*(?:kommune?n?|departement|ministeri|direktorat|fylke|amt|arkiv|kontor|styrelse|verket|etat|embete?|bank"
-    r"|gesandtskab|legation|konsulat|universitet|forvalter|mannen)(?:et|en|um)?\b|\b(?:AS|A/S|AB|ApS|ASA)\b",
+    r"|gesandtskab|legation|konsulat|universitet|forvalt[ae]r|mannen|v[eæ]sen|tilsyn|nemnd|nämnd|nævn"
+    r"|tings?r[eä]tt|byrett?|myndighet|sy[gk]ehus|sjukhus|museum|museet)(?:et|en|um|n|a)?\b|\b(?:AS|A/S|AB|ApS|ASA)\b",
     re.I,
 )
 _POSTAL = re.compile(r"(?:[A-Z]{1,2}-)?(?:\d{4}|\d{3} ?\d\d) +[A-ZÆØÅÄÖ][^\W\d]+(?: [^\W\d]+)?$")
-_STREET = re.compile(r".*(?:\d|vei|veg|vej|gate|gade|gatan|vägen|boks|box)", re.I)
+_STREET = re.compile(r".*(?:\d|(?:ve[igj]|väg|ga[td][ea]|boks|box)(?:e?n)?\b)", re.I)
 _NO_TITLE = re.compile(r"\d{3,}|@|www\.|\b(?:no|nr|side|sida|ref|tlf|telefon|gennemslag|offl)\b|:$", re.I)
-_MOST_LINES, _PROSE_WORDS = 400, 8
+_LEADING_LABEL = re.compile(r"(?:[^\s:]+ ){0,3}[^\s:]+ ?:")
+_MOST_LINES, _PROSE_WORDS, _FULL_LINE, _LONGEST_TITLE = 400, 8, 35, 200
+_LONGEST_LINE = 500  # The rest is not looked at, as some patterns take the square of a line's length.
 
 
 class _Line(NamedTuple):
@@ -49,15 +61,15 @@ class _Line(NamedTuple):
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
         part = self.text[start:end]
-        return self.start + start + len(part) - len(part.lstrip()), self.start + start + len(part.rstrip(" ,"))
+        kept = re.sub(r"(?<=[^\W\d]{4})\.$", "", part.rstrip(" ,"))  # Not an initial's full stop.
+        return self.start + start + len(part) - len(part.lstrip()), self.start + start + len(kept)
 
 
 def find(text: str) -> dict[str, Span]:
     """Only the parts that it has."""
-    every = [_Line(one[0].rstrip(), one.start()) for one in re.finditer(r"\S[^\r\n]*", text)]
+    every = [_Line(one[0][:_LONGEST_LINE].rstrip(), one.start()) for one in re.finditer(r"\S[^\r\n]*", text)]
     lines = every[:_MOST_LINES]
-    opening = next((n for n, line in enumerate(lines) if _is_prose(line.text)), len(lines))
-    head = lines[: min(opening, 40)]
+    head = lines[: min(_opening(lines, text), 40)]
     found = {part: span for part in PARTS if (span := next(_labelled(head, part), None))}
     guesses = {
         "date": _dates(head + every[-8:]),
@@ -77,10 +89,31 @@ def iso(date: str) -> str | None:
     return days.as_day(written.year, written.month, written.day).iso if (written.year or 0) >= 100 else None
 
 
+def _opening(lines: list[_Line], text: str) -> int:
+    """The number of the body's first line."""
+    is_greeted = False
+    for number, (line, below) in enumerate(zip(lines, [*lines[1:], None], strict=False)):
+        stands_alone = below and below.text[0].isupper() and text.count("\n", line.start, below.start) > 1
+        is_heading = stands_alone and line.text[-1].isalnum() and len(line.text) < _LONGEST_TITLE
+        is_sentence = line.text[-1] in ".!?" and len(line.text.split()) > 2
+        if (_is_prose(line.text) and not is_heading) or (is_greeted and is_sentence) or _OPENING.match(line.text):
+            return number
+        if below and _runs_on(line.text, below.text):
+            return number
+        is_greeted = is_greeted or bool(_GREETING.match(line.text))
+    return len(lines)
+
+
+def _runs_on(text: str, below: str) -> bool:
+    """Typed lines are short, and old spelling has many capitals; but a sentence goes on in the next line."""
+    is_full = len(text) >= _FULL_LINE and not (_LEADING_LABEL.match(text) or _ABOUT.match(text))
+    return is_full and below[0].islower() and " " in below and not re.search(r"@|www\.", text + below)
+
+
 def _is_prose(text: str) -> bool:
     words = text.split()
     is_long = len(words) >= _PROSE_WORDS and 2 * sum(word.islower() for word in words) > len(words)
-    return is_long and not text.count(":") and not re.search(r"\b(?:ref|dato)\b", text, re.I)
+    return is_long and not _LEADING_LABEL.match(text) and not re.search(r"\b(?:ref|dato)\b", text, re.I)
 
 
 def _labelled(lines: list[_Line], part: str) -> Iterator[Span]:
@@ -89,7 +122,7 @@ def _labelled(lines: list[_Line], part: str) -> Iterator[Span]:
     )
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         for found in label.finditer(line.text):
-            if re.search(r"\b(?:deres|er|ert|din) $", line.text[: found.start()], re.I):
+            if re.search(r"\b(?:deres|dykkar|er|ert|din) $", line.text[: found.start()], re.I):
                 continue
             is_beside = bool(line.text[found.end() :].strip())
             if not (own := line if is_beside else None if found.start() else below):
@@ -100,21 +133,22 @@ def _labelled(lines: list[_Line], part: str) -> Iterator[Span]:
                 continue
             if part == "date":
                 yield from (own.span(start + one.start, start + one.end) for one in dates.find(own.text[start:end]))
-            elif own.text[start:end].strip():
-                yield own.span(start, end)
+            elif re.search(r"[^\W\d]{2}", own.text[start:end]):  # “Sak” may be followed by the case's number.
+                phone = part == "case_officer" and _PHONE.search(own.text[:end], start + 1)
+                yield own.span(start, phone.start() if phone else end)
 
 
 def _dates(lines: list[_Line]) -> Iterator[Span]:
     """A whole date that ends a short line, and is not that of a letter which this one answers."""
     for above, line in zip([None, *lines], lines, strict=False):
         found = [one for one in dates.find(line.text) if re.search(r"\d.*\D.*\d", line.text[one.start : one.end])]
-        columns = re.findall(r"\b(deres |ert? |din )?dat(?:o|um)\b", above.text, re.I) if above else []
+        columns = re.findall(r"\b(deres |dykkar |ert? |din )?dat(?:o|um)\b", above.text, re.I) if above else []
         if columns and found and "" in columns:
             one = found[columns.index("") if len(found) == len(columns) else -1]
             yield line.span(one.start, one.end)
         elif found and not columns and not _is_prose(line.text):
             before = line.text[: found[0].start]
-            if not re.search(r"\b(?:a[fv]|ref|deres|ert?|født|f)\b", before, re.I) and len(before.split()) < 5:
+            if not re.search(r"\b(?:a[fv]|ref|deres|dykkar|ert?|født|f)\b", before, re.I) and len(before.split()) < 5:
                 yield line.span(found[0].start, found[0].end)
 
 
@@ -158,13 +192,16 @@ def _senders(head: list[_Line], every: list[_Line], found: dict[str, Span]) -> I
             signed = every[number + 1 : number + 5]
             yield from (one.span() for one in signed if _PERSON.match(one.text) or _BODY.search(one.text))
             yield from (one.span() for one in signed[:1] if one.text[0].isupper() and len(one.text.split()) < 4)
+    for line in reversed(every[len(head) + 1 :][-2:]):  # With no closing words.
+        if signature := re.fullmatch(rf"(?:Din|Deres|Eder) ({_NAME}(?: {_NAME})*)|({_PERSON.pattern})", line.text):
+            yield line.span(*signature.span(signature.lastindex or 0))
 
 
 def _titles(lines: list[_Line], head: list[_Line], found: dict[str, Span]) -> Iterator[Span]:
     """What it is said to concern; or else the last line before its body that is nothing else."""
     yield from (line.span(*about.span(1)) for line in lines if (about := _ABOUT.match(line.text)))
-    for line in reversed(head if len(head) < len(lines) else ()):
-        if _may_be_a_title(line.text) and not _is_taken(line, found):
+    for line, below in reversed(list(pairwise(lines)) if len(head) < len(lines) else ()):
+        if _may_be_a_title(line.text) and not _POSTAL.match(below.text) and not _is_taken(line, found):
             yield line.span()
 
 
@@ -172,7 +209,7 @@ def _may_be_a_title(text: str) -> bool:
     without_years = re.sub(r"(?<=.)\b(?:1[6-9]|20)\d\d\b", "", text)
     is_label = re.match(rf"(?:{_ANY_LABEL})(?: ?:|$)", text, re.I)
     is_address = _POSTAL.match(text) or _ADDRESSED.match(text) or _GREETING.match(text) or text.endswith(",")
-    is_long = len(text.split()) > 1 or len(text) > 8
+    is_long = (len(text.split()) > 1 or len(text) > 8) and len(text) < _LONGEST_TITLE
     return text[0].isupper() and is_long and not (is_label or is_address or _NO_TITLE.search(without_years))
 
 

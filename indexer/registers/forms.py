@@ -1,5 +1,6 @@
 """Reads a filled-in form into an entry. The words that it shares with the sample tell how it lies."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
@@ -27,6 +28,8 @@ Matrix = NDArray[np.float64]
 _MOST_LANDMARKS, _FEWEST_LANDMARKS = 400, 3
 _SLACK = 0.012  # of the sample's width
 _LEADERS = "._…-—|"
+# A printed label or a dotted line that has been read as one word with the answer. An initial keeps its one dot.
+_RULING = re.compile(r"^(?:[^\W\d]{3,}:)?[._…|]*|(?:[._…|]{2,}|[_…|])$")
 _QUARTER = np.array([[0, -1, 1], [1, 0, 0], [0, 0, 1]])  # Clockwise, on a page measured from 0 to 1.
 
 
@@ -67,7 +70,7 @@ def filled_in(form: Form, page: Page, transcript: Transcript) -> grids.Row:
         is_inside = (left <= x) & (x <= left + width) & (top <= y) & (y <= top + height)
         own = [word for word, is_in in zip(boxes, is_inside, strict=True) if is_in and words[word].strip(_LEADERS)]
         if own := list(takewhile(lambda word: not words[word].endswith(":"), reversed(own)))[::-1]:  # After its label.
-            line, text = transcript.line_of(own[0]), " ".join(words[word].strip("_…|") for word in own)
+            line, text = transcript.line_of(own[0]), " ".join(_RULING.sub("", words[word]) for word in own)
             place = transcript.details.line_ids[line], transcript.line_box(line), grids.around(map(boxes.get, own))
             row[number] = Slot(text, page.id, line, *place)
     return row

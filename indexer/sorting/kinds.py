@@ -50,6 +50,8 @@ def rename(kind: PageKind, name: str) -> PageKind:
         kind.pages.update(version=F("version") + 1)
         queue.ask(kind.pages.all(), Work.Stage.INDEX)
         return kind
+    if PageKind.objects.filter(id=kind.id, begins_document=True).exists():
+        PageKind.objects.filter(id=other.id).update(begins_document=True)
     if kind.form and not other.form:
         set_form(other, kind.form)
     for source in sources:

@@ -9,11 +9,14 @@ from playwright.sync_api import expect
 from benchmarks import forms
 from indexer.masking.acts import Editor
 from indexer.ocr import cleaning
+from indexer.registers import forms as reading
 from indexer.sorting import clustering, layouts
 from indexer.sorting.guessing import Guess, Guesser
 from indexer.work import stages
 from portal.models import User
 from search.models import Page, PageKind, Work
+from search.registers.columns import Role
+from search.registers.forms import Drawn
 from tests import files, scans
 from tests.browsing import audit
 from tests.driving import found, ingest, reader, search
@@ -136,6 +139,14 @@ def test_from_bare_images_to_a_marked_hit_of_one_kind(archive, tmp_path, open_ta
     assert surname not in reader().get("/registers/eske/rows.csv").getvalue().decode().splitlines()[1]
 
 
+def test_a_field_has_its_answer_without_the_label_and_the_dotted_line(archive, tmp_path):
+    ingest(files.write(tmp_path / "eske", {"1.xml": files.alto("Navn:Ole J. ....Berg..... ____")}))
+    page = Page.objects.get()
+    form = reading.on(page, page.text.transcript, None)
+    form.fields = [Drawn(Role.NAME, "", (0, 0, page.width, page.height))]
+    assert reading.read(form, page, page.text.transcript).values["name"].text == "Ole J. Berg"
+
+
 def test_kinds_are_merged_renamed_and_removed_and_staffs_word_stands(archive, tmp_path, filled):
     written = {f"{n}.xml": files.alto("felles", size=one.scan.size) for n, one in enumerate(filled)}
     written |= {f"{n}.jpg": one.scan for n, one in enumerate(filled)}
@@ -159,8 +170,9 @@ def test_kinds_are_merged_renamed_and_removed_and_staffs_word_stands(archive, tm
     assert "nothing was done" in staff.post(address, {"group": shown[0], "name": "C"}, follow=True).text
     label(1, act="none")
     assert facet()["B"] == 4 and ("eske", 1) not in found("felles", page_kind="A")
-    staff.post(f"/review/kinds/{PageKind.objects.get(name='A').id}/", {"name": "b"})
+    staff.post(f"/review/kinds/{PageKind.objects.get(name='A').id}/", {"name": "b", "begins_document": "on"})
     kind = PageKind.objects.get()
+    assert kind.begins_document
     staff.post(f"/review/kinds/{kind.id}/", {"name": "<Skjema>"})
     assert list(facet()) == ["<Skjema>"]
     staff.post(f"/review/kinds/{kind.id}/", {"act": "remove"})

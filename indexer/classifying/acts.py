@@ -1,5 +1,6 @@
 """What staff do to a classifier."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from django.db import transaction
@@ -38,11 +39,11 @@ def of_text(text: str, label: str, document: str = "") -> Example:
 def add(classifier: Classifier, examples: Iterable[Example]) -> int:
     """All or none. A page or a text that it has already gets the new label. Returns their number."""
     _changed(classifier)
-    known = {label.lower(): label for label in classifier.examples.values_list("label", flat=True).distinct()}
+    known = {_key(label): label for label in classifier.examples.values_list("label", flat=True).distinct()}
     unique = {}
     for one in examples:
-        label = _checked(classifier, one.label)
-        one.classifier, one.label = classifier, known.setdefault(label.lower(), label)
+        label = checked(classifier, one.label)
+        one.classifier, one.label = classifier, known.setdefault(_key(label), label)
         unique[one.page_id, one.digest] = one
     for field in ("page", "digest"):
         own = [one for one in unique.values() if (one.page_id is None) == (field == "digest")]
@@ -53,10 +54,14 @@ def add(classifier: Classifier, examples: Iterable[Example]) -> int:
         classifier.examples.count() > MOST_EXAMPLES
         or classifier.examples.values("label").distinct().count() > MOST_CLASSES
     ):
-        limits = {"examples": MOST_EXAMPLES, "classes": MOST_CLASSES}
-        raise Refusal(_("A classifier can have at most %(examples)s examples, in %(classes)s classes.") % limits)
+        raise too_many()
     applying.ask(Page.objects.filter(id__in=[page_id for page_id, _digest in unique if page_id]))
     return len(unique)
+
+
+def too_many() -> Refusal:
+    limits = {"examples": MOST_EXAMPLES, "classes": MOST_CLASSES}
+    return Refusal(_("A classifier can have at most %(examples)s examples, in %(classes)s classes.") % limits)
 
 
 @transaction.atomic
@@ -105,7 +110,9 @@ def remove(classifier: Classifier) -> None:
 def settle(page: Page, *, closes: bool) -> None:
     """Staff's answer for a page that was sent to review, which is also an example for the next training."""
     lock_sources(page.source_id)
-    for flag in page.flags.select_related("classifier").only("page", "classifier__purpose").order_by("classifier__name"):
+    for flag in (
+        page.flags.select_related("classifier").only("page", "classifier__purpose").order_by("classifier__name")
+    ):
         _changed(flag.classifier)
         label = {"label": RESTRICT if closes else OPEN}
         Example.objects.update_or_create(classifier=flag.classifier, page=page, defaults=label)
@@ -125,7 +132,12 @@ def _changed(classifier: Classifier) -> None:
     Classifier.objects.filter(id=classifier.id).update(edition=F("edition") + 1)
 
 
-def _checked(classifier: Classifier, label: str) -> str:
+def _key(label: str) -> str:
+    """The same for every way of typing one class."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+
+
+def checked(classifier: Classifier, label: str) -> str:
     label = " ".join(label.replace("\0", "").split())
     if classifier.purpose == Classifier.Purpose.RESTRICTION:
         if not (answer := _ANSWERS.get(plain(label))):

@@ -78,5 +78,5 @@ def _act(request: HttpRequest, classifier: Classifier) -> None:
         case "forget":
             acts.forget(classifier, classifier.examples.filter(label=posting.text(request, "label")))
         case _other:
-            count = acts.add(classifier, labelling.examples_in(request))
+            count = acts.add(classifier, labelling.examples_in(request, classifier))
             messages.success(request, _("Examples saved: %(count)s.") % {"count": count})

@@ -63,7 +63,7 @@ def unlabelled_reports(classifier: Classifier) -> list[MaskReport]:
     return [one for one in newest if acts.of_text(one.comment, "").digest not in known][:_REPORTS_SHOWN]
 
 
-def examples_in(request: HttpRequest) -> Iterable[Example]:
+def examples_in(request: HttpRequest, classifier: Classifier) -> Iterable[Example]:
     if request.POST.get("act") == "pages":
         return _of_pages(request)
     if request.POST.get("act") == "reports":
@@ -74,14 +74,17 @@ def examples_in(request: HttpRequest) -> Iterable[Example]:
     if not (file := request.FILES.get("file")) or (file.size or 0) > _MOST_BYTES:
         raise Refusal(_("Choose a CSV or Excel file of at most %(most)s MB.") % {"most": _MOST_BYTES // 10**6})
     content = file.read()
-    return list(sheets.examples(file.name or "", lambda: BytesIO(content)))
+    return sheets.examples(file.name or "", lambda: BytesIO(content), classifier)
 
 
 def _of_pages(request: HttpRequest) -> list[Example]:
     named = posting.text(request, "source")
     if not (source := Source.objects.filter(slug=named).first() or _titled(named)):
         raise Refusal(_("No one source has that title, or that name in its address."))
-    ranges = terms.parse_ranges(posting.text(request, "numbers") or f"1-{source.page_count}")
+    try:
+        ranges = terms.parse_ranges(posting.text(request, "numbers") or f"1-{source.page_count}")
+    except Refusal as refusal:  # Its own words are about access.
+        raise Refusal(_("Write the pages as 3-7, 12, and name each once.")) from refusal
     if not ranges or ranges[-1].last > source.page_count:
         raise Refusal(_("The pages count from 1 to %(last)s.") % {"last": source.page_count})
     label, numbers = posting.text(request, "label"), [n for one in ranges for n in range(one.first, one.last + 1)]

@@ -1,9 +1,11 @@
 """One mechanism for subjects, restrictions and the tone of reports."""
 
 import random
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from indexer import removal
@@ -197,6 +199,9 @@ def test_the_call_gives_chosen_classes_but_not_what_was_learned_from_closed_page
     [
         (b"a,b\n1,2", "one column headed"),
         (b"text,class\nsild,Fiske\ntorsk,", "Row 3 lacks"),
+        (b"text,class\n", "no rows"),
+        (b"text,class\nsild,Fiske\ntorsk," + b"x" * 61, "Row 3: A class needs"),
+        pytest.param(b"text,class\n" + b"sild,Fiske\n" * 20_001 + b"skole,Skole", "at most 20000", id="too many"),
         (b"text,class\nsild, torsk,Fiske", "Row 2 has more cells"),
         (b"text,class\n" + b"".join(b"ord%d,k%d\n" % (n, n) for n in range(31)), "in 30 classes"),
     ],
@@ -205,6 +210,18 @@ def test_a_bad_file_saves_nothing(archive, content, cause):
     classifier = Classifier.objects.create(name="emne", purpose="subject")
     assert cause in act("emne", act="upload", file=SimpleUploadedFile("a.csv", content))
     assert not classifier.examples.exists()
+
+
+def test_every_sheet_of_a_workbook_is_read_and_a_class_is_one_however_it_is_typed(archive):
+    classifier, book, content = Classifier.objects.create(name="emne", purpose="subject"), Workbook(), BytesIO()
+    book.active.append(["Om denne filen"])
+    for rows in ([("sild", "Fiske"), ("torsk", "fiske.")], [("elev", "Lære"), ("barn", "LÆRE")]):
+        own = book.create_sheet()
+        for row in [("Tekst", "Klasse"), *rows]:
+            own.append(row)
+    book.save(content)
+    act("emne", act="upload", file=SimpleUploadedFile("a.xlsx", content.getvalue()))
+    assert sorted(classifier.examples.values_list("label", flat=True)) == ["Fiske", "Fiske", "Lære", "Lære"]
 
 
 def test_too_few_examples_are_named_and_nothing_can_be_turned_on(loaded):

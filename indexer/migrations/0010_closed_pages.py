@@ -5,17 +5,25 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('indexer', '0009_scans_kinds_and_classes'),
-        ('search', '0012_scans_kinds_and_classes'),
+        ("indexer", "0009_scans_kinds_and_classes"),
+        ("search", "0012_scans_kinds_and_classes"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='ClosedPage',
+            name="ClosedPage",
             fields=[
-                ('page', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='closing', serialize=False, to='search.page')),
+                (
+                    "page",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="closing",
+                        serialize=False,
+                        to="search.page",
+                    ),
+                ),
             ],
         ),
     ]

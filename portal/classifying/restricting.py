@@ -8,12 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from indexer import access
+from indexer.analysis.running import Running
 from indexer.classifying import acts
 from portal.review import posting
 from portal.review.guard import for_staff
+from portal.sorting.sheets import thumbnail
 from search.models import AccessRule, Page
 
-_EXCERPT = 500
+_A_PAGE = 20
 
 
 @for_staff
@@ -28,8 +30,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         return redirect(request.get_full_path())
     flagged = Page.objects.filter(flags__classifier__is_on=True).annotate(score=Max("flags__score"))
     flagged = flagged.exclude(rule__audience=AccessRule.Audience.STAFF, rule__opens=None)
-    listed = Paginator(flagged.select_related("source", "rule").order_by("-score", "id"), 20).get_page(
-        request.GET.get("page")
-    )
-    rows = [(page, " ".join(page.text.transcript.lines)[: _EXCERPT + 1]) for page in listed]
+    flagged = flagged.select_related("source", "rule").order_by("-score", "source", "number")
+    listed = Paginator(flagged, _A_PAGE).get_page(request.GET.get("page"))
+    rows = [(page, thumbnail(page), Running(page.text.transcript).text) for page in listed]
     return render(request, "classifying/restrictions.html", {"listed": listed, "rows": rows})

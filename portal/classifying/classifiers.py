@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from indexer.classifying import acts
@@ -50,7 +51,7 @@ def edit(request: HttpRequest, name: str) -> HttpResponse:
         try:
             _act(request, classifier)
         except Refusal as refusal:
-            messages.error(request, f"{_('Nothing was saved.')} {str(refusal)[:1].upper()}{str(refusal)[1:]}")
+            messages.error(request, " ".join([_("Nothing was saved."), capfirst(str(refusal))]))
         return redirect("classifier", name)
     stored, work = Classifier.objects.filter(id=classifier.id), {"page_id": classifier.id, "stage": Work.Stage.TRAIN}
     context = {

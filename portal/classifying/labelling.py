@@ -30,7 +30,7 @@ def of_page(request: HttpRequest, page_id: int) -> HttpResponse:
         try:
             _label(request, page, classifiers)
         except Refusal as refusal:
-            messages.error(request, f"{_('Nothing was saved.')} {refusal}")
+            messages.error(request, " ".join([_("Nothing was saved."), str(refusal)]))
             return redirect("page-classes", page.id)
         messages.success(request, _("Page %(number)s is labelled.") % {"number": page.number})
         return redirect("page-classes", (page.source.pages.filter(number=page.number + 1).first() or page).id)

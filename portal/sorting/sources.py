@@ -82,7 +82,8 @@ def _name(request: HttpRequest, source: Source, looks: QuerySet[Look]) -> None:
 
 def _label(request: HttpRequest, source: Source, looks: QuerySet[Look], kind: PageKind | None) -> None:
     count = pages(kinds.label(source, looks, kind))
-    messages.success(request, f"{kind or _('Said to be of no kind')}: {count}.")
+    name = kind or _("Said to be of no kind")
+    messages.success(request, f"{name}: {count}.")
 
 
 def _names() -> list[str]:

@@ -4,7 +4,7 @@ from datetime import date
 from itertools import groupby
 
 from django.contrib.auth.models import Group
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from indexer.describing import terms
@@ -63,13 +63,15 @@ def open_pages(source: Source) -> bool:
 
 def close(source: Source, page: Page) -> None:
     """For all but staff. The source's ranges are left as they are, as they may name pages that are yet to come."""
-    ClosedPage.objects.get_or_create(page=page)
+    digests = {"text_digest": None if page.is_unread else page.text_digest, "scan_digest": page.scan_digest}
+    ClosedPage.objects.update_or_create(source=source, page_id=page.id, defaults=digests)
     give(source, source.pages.filter(id=page.id), rule_for(Terms("staff")))
 
 
 def restrict(source: Source, text: str, *, only_closes: bool = False) -> bool:
     """Closes these pages, by their numbers now, and frees the rest. True if anything has changed."""
-    named, changes, ranged = source.pages.none(), [], source.pages.filter(closing=None)
+    named, changes = source.pages.none(), []
+    ranged = source.pages.exclude(id__in=source.closed_pages.values("page_id"))
     for one in terms.parse_ranges(text):
         pages = ranged.filter(number__range=one[:2])
         changes.append(give(source, pages.filter(own_rule=None) if only_closes else pages, rule_for(one.terms)))
@@ -91,8 +93,25 @@ def settle(source: Source, text: str, closed_as: Terms | None = None) -> bool:
 
     `closed_as` holds for all new pages instead, unless the ranges are new too.
     """
-    if text != source.restricted:
-        return restrict(source, text)
+    has_returned = _close_returned(source)
+    return (
+        restrict(source, text) if text != source.restricted else _settle_new(source, text, closed_as)
+    ) or has_returned
+
+
+def _close_returned(source: Source) -> bool:
+    """Pages that staff had closed one by one, and that were pruned, are known by their text or their scan."""
+    gone = source.closed_pages.exclude(page_id__in=source.pages.values("id"))
+    if not gone.exists():
+        return False
+    same = Q(text_digest__in=gone.values("text_digest")) | Q(scan_digest__in=gone.values("scan_digest"))
+    returned = list(source.pages.filter(same).exclude(id__in=source.closed_pages.values("page_id")))
+    for page in returned:
+        close(source, page)
+    return bool(returned)
+
+
+def _settle_new(source: Source, text: str, closed_as: Terms | None) -> bool:
     waiting = source.pages.filter(own_rule__isnull=False, own_rule__opens=date.max)
     if not (new_ids := set(waiting.values_list("id", flat=True))):
         return False

@@ -27,7 +27,10 @@ class UnfinishedLoad(models.Model):
 class ClosedPage(models.Model):
     """Staff have closed it by itself. It stays so whatever ranges a load names, until the admin names them anew."""
 
-    page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="closing")
+    source = models.ForeignKey(Source, models.CASCADE, related_name="closed_pages")
+    page_id = models.BigIntegerField(unique=True, help_text="It outlasts a page that is pruned, which may come back.")
+    text_digest = models.BigIntegerField(null=True)
+    scan_digest = models.BigIntegerField(null=True)
 
 
 def _upload_path(upload: Upload, name: str) -> str:

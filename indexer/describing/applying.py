@@ -13,7 +13,7 @@ from indexer.limits import Refusal
 from indexer.locking import lock_sources
 from indexer.masking import keeping
 from indexer.mentions.asking import relink
-from indexer.models import ClosedPage, Receipt
+from indexer.models import Receipt
 from indexer.sorting.asking import read_forms
 from indexer.work import queue
 from search import changes, folding, periods
@@ -73,7 +73,7 @@ def describe(
         FormerSlug.objects.filter(slug=source.slug).delete()
     ranges = described.get("restricted", "")
     if names_pages:
-        ClosedPage.objects.filter(page__source=source).delete()
+        source.closed_pages.all().delete()
     # Ranges that were given before and are not applied yet belong to a load that has not ended.
     is_due = names_pages or ranges != (source.restricted if is_loading else ranges_before)
     if not is_new and is_due and access.restrict(source, ranges, only_closes=is_loading):

@@ -151,6 +151,11 @@ def test_closing_a_page_leaves_the_ranges_of_loads_in_force(loaded):
     ingest(loaded, "--restricted", "1-2: members")
     assert found("felles") == [("saker", 3), ("saker", 4), ("saker", 5)]
     assert ("saker", 1) not in found("felles", by=reader("member"))
+    (loaded / "0.xml").rename(away := loaded.parent / "away")
+    ingest(loaded, "--prune", "--restricted", "none")
+    away.rename(loaded / "0.xml")
+    ingest(loaded)
+    assert found("felles") == [("saker", number) for number in range(2, 6)]
     describe(Source.objects.get(), {"admin": {"restricted": "none"}}, names_pages=True)
     work()
     assert len(found("felles")) == 5

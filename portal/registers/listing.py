@@ -10,6 +10,7 @@ from django.shortcuts import render
 from portal.registers import showing
 from portal.registers.asking import RegisterSearch
 from portal.views.rendering import redirect_with_query
+from search.models import PageKind, TableLayout
 from search.query import QueryError
 from search.registers import asking, entries, finding
 
@@ -26,6 +27,12 @@ def show(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "source": source}
     if source:
         context |= {"trail": source.trail(), "is_waiting": reader.is_staff and asking.is_waiting(source.id)}
+        if reader.is_staff:
+            own = source.pages.filter(kind__isnull=False).values("kind")
+            context["form_kinds"] = (
+                PageKind.objects.filter(form__isnull=False, id__in=own).only("name").order_by("name")
+            )
+            context["has_tables"] = TableLayout.objects.filter(source=source).exists()
     elif not form.is_search:
         has_rows = Exists(finding.visible(reader).filter(source_id=OuterRef("id")))
         described = reader.sources().filter(has_rows)

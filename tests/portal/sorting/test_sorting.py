@@ -121,6 +121,8 @@ def test_from_bare_images_to_a_marked_hit_of_one_kind(archive, tmp_path, open_ta
         expect(tab.locator(".masks q").last).to_have_text(filled[0].answers[label])
     audit(tab)
     work()
+    register = reader("staff").get("/registers/eske/").text
+    assert f"/review/kinds/{kind.id}/fields/" in register and "/registers/eske/pages/" not in register
     rows = reader().get("/registers/eske/rows.csv").getvalue().decode().splitlines()[1:]
     for row, answers in zip(rows, (one.answers for one in filled[::2]), strict=True):
         day, month, year = map(int, answers["Født"].split("."))

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -29,6 +30,10 @@ _loading = Lock()
 
 class Unavailable(Exception):
     """The model cannot be had, explained for the operator."""
+
+
+aside = ThreadPoolExecutor(4)
+"""The model needs no interpreter lock, so a question is embedded here while its spellings are looked up."""
 
 
 class Embedder:

@@ -60,10 +60,11 @@ def check(question: str) -> None:
 def find(question: str, scope: Scope) -> list[Finding]:
     """One passage of each page, the best first. Pages that have no vectors yet are found by their words."""
     check(question)
-    wording = Wording(question, scope, encoder := model())
+    embedded = embedder.aside.submit(encoder.question, question) if (encoder := model()) else None
+    wording = Wording(question, scope, encoder)
     scope.is_partial |= not encoder
     with queueing.turn(is_heavy=wording.search.is_heavy):
-        vector = encoder.question(question) if encoder else None
+        vector = embedded.result() if embedded else None
         near = [] if vector is None else scope.nearest(vector, _NEAREST)
         by_words = wording.scores(_BEST_BY_WORDS, {one.page_id for one in near})
     stored = _by_page([] if vector is None else vectors.on_pages(vector, by_words))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from search import database
 from search.meaning import vectors
-from search.meaning.embedder import Embedder
+from search.meaning.embedder import Embedder, Vector
 
 # Fitted on the tuning half of benchmarks/sets/questions.txt.
 _MOST, _LEAST_LIKENESS = 10, 0.6
@@ -18,8 +18,9 @@ class Synonym(NamedTuple):
     """Beside the word itself, from 0 to 1."""
 
 
-def of(words: Sequence[str], model: Embedder) -> list[list[Synonym]]:
-    known = [(n, vectors.written(vector)) for n, word in enumerate(words) if (vector := model.word(word)) is not None]
+def of(words: Sequence[Vector | None], model: Embedder) -> list[list[Synonym]]:
+    """Each word is as `model.word` gives it."""
+    known = [(n, vectors.written(vector)) for n, vector in enumerate(words) if vector is not None]
     rows = database.rows(
         f"""SELECT number, found.* FROM unnest(%s::text[]::halfvec[]) WITH ORDINALITY AS asked (own, number), LATERAL (
                 SELECT forms, rarity, -(vector <#> own) FROM search_word ORDER BY vector <#> own LIMIT {_MOST}

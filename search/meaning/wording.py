@@ -8,7 +8,7 @@ from typing import NamedTuple
 from search import compiling, folding, searching
 from search.compiling import Clause
 from search.meaning import synonyms
-from search.meaning.embedder import Embedder
+from search.meaning.embedder import Embedder, aside
 from search.meaning.passages import Leaf
 from search.meaning.scope import Scope
 from search.postings import PARTS, Sought, occurrences
@@ -41,6 +41,7 @@ class _Way(NamedTuple):
 class Wording:
     def __init__(self, text: str, scope: Scope, model: Embedder | None) -> None:
         self._words, self._scope, self._model = list(map(Word, telling_words(text))), scope, model
+        self._vectors = aside.map(model.word, [word.form for word in self._words]) if model else iter(())
         query = Query(OneOf(tuple(Phrase((word,)) for word in self._words)))
         self.search = searching.of(query, scope.reader, searching.Choices())
 
@@ -53,7 +54,7 @@ class Wording:
         pages, *counts = (answer["hits"]["total"]["value"] for answer in self._scope.ask(self.search, bodies))
         self._scope.pages = pages
         rarities = [rarity(count, pages) for count in counts]
-        others = synonyms.of([word.form for word in self._words], self._model) if self._model else [[]] * len(counts)
+        others = synonyms.of(list(self._vectors), self._model) if self._model else [[]] * len(counts)
         return [
             [_Way(forms, own / sum(rarities))]
             + [_Way(one.forms, one.worth * min(one.rarity, own) / sum(rarities)) for one in alike]

@@ -228,7 +228,7 @@ class _SourceLoad:
     def _rule_of_new_pages(self) -> AccessRule | None:
         """Where some pages are closed, a new one is for staff until its number is known."""
         has_ranges = terms.parse_ranges(self._ranges()) or self.source.pages.filter(own_rule__isnull=False).exists()
-        return access.unsettled() if has_ranges else None
+        return access.unsettled() if has_ranges or self.source.closed_pages.exists() else None
 
     def _ranges(self) -> str:
         return fields.merged(self.source.descriptions).get("restricted", "")

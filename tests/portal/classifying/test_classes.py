@@ -5,10 +5,11 @@ from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from indexer import removal
+from indexer import access, removal
 from indexer.classifying import acts, applying, learning, measuring
 from indexer.classifying.models import Classifier
 from indexer.describing.applying import describe
@@ -17,6 +18,7 @@ from indexer.work import stages
 from portal.accounts import tokens
 from portal.api.analysing import analyser
 from portal.models import User
+from search.gate import PUBLIC
 from search.models import Page, Source, Work
 from tests import files
 from tests.browsing import audit
@@ -143,7 +145,7 @@ def test_a_restriction_only_sends_pages_to_review(loaded, open_tab):
     assert found("felles", by=reader("member")) == [("saker", 1), ("saker", 2), ("saker", 4)]
 
 
-def test_closing_a_page_leaves_the_ranges_of_loads_in_force(loaded):
+def test_closing_a_page_leaves_the_ranges_of_loads_in_force(loaded, monkeypatch):
     ingest(loaded, "--restricted", "4-5")
     reader("staff").post("/review/restrictions/", {"page": Page.objects.get(number=1).id, "act": "close"})
     ingest(files.write(loaded, {"9.xml": files.alto("felles sist")}))
@@ -154,6 +156,11 @@ def test_closing_a_page_leaves_the_ranges_of_loads_in_force(loaded):
     (loaded / "0.xml").rename(away := loaded.parent / "away")
     ingest(loaded, "--prune", "--restricted", "none")
     away.rename(loaded / "0.xml")
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(access, "settle", lambda *_: 1 / 0)
+        ingest(loaded)
+    assert PUBLIC.pages().count() == 4 < Page.objects.count()
+    connection.close()  # As when the process dies, which frees its work.
     ingest(loaded)
     assert found("felles") == [("saker", number) for number in range(2, 6)]
     describe(Source.objects.get(), {"admin": {"restricted": "none"}}, names_pages=True)

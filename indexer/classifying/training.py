@@ -15,7 +15,7 @@ from search import packing
 from search.models import DocumentStart
 
 FEWEST_EXAMPLES = 3
-_LONGEST_TEXT = 6000
+_LONGEST_TEXT, _MOST_CHARACTERS = 6000, 20_000_000  # The second bounds the memory.
 _TOO_FEW = gettext_noop(
     "It takes at least two classes, and %(fewest)s examples with text of each. Too few: %(labels)s."
 )
@@ -40,7 +40,8 @@ def train(classifier_ids: Iterable[int]) -> dict[int, str]:
             )
             continue
         texts, truth, documents, page_ids = zip(*lessons, strict=True)
-        figures = measuring.measure(counted := learning.counted(texts), truth, documents)
+        counted = learning.counted([text[: _MOST_CHARACTERS // len(texts)] for text in texts])
+        figures = measuring.measure(counted, truth, documents)
         figures.edition, figures.page_ids = classifier.edition, list(filter(None, page_ids))
         stored.update(
             trained=learning.FORMAT.pack(learning.learn(counted, truth).learned),

@@ -115,6 +115,8 @@ def update(page: Prepared, known: Known, *, is_corrected: bool) -> bool:
         keeping.replace_reading(known.id, page.served, has_numbers=page.has_numbers)
     elif page.period != known.period and stored.filter(unmasked__isnull=False).exists():
         keeping.redo(known.id)
+    if page.period != known.period:
+        read_forms(stored)
     return Work.Stage.INDEX in stages or page.original_number != known.original_number
 
 

@@ -30,6 +30,7 @@ class Folder:
     """Those of subfolders that a METS document has made a part of this one."""
     texts: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
+    unopened_images: list[str] = field(default_factory=list)
     pdfs: list[str] = field(default_factory=list)
     archives: list[str] = field(default_factory=list)
     subfolders: dict[str, list[str]] = field(default_factory=dict)
@@ -47,6 +48,7 @@ class Folder:
     def absorb(self, other: Folder) -> None:
         self.texts += other.texts
         self.images += other.images
+        self.unopened_images += other.unopened_images
         self.pdfs += other.pdfs
         self.archives += other.archives
         self.inner_descriptions += filter(None, [other.description, *other.inner_descriptions])
@@ -108,6 +110,8 @@ def _sort_in(folder: Folder, entry: os.DirEntry[str], real_parent: str) -> str |
         folder.texts.append(entry.path)
     elif name.endswith(names.IMAGE_SUFFIXES):
         folder.images.append(entry.path)
+    elif name.endswith(names.UNOPENED_IMAGES):
+        folder.unopened_images.append(entry.path)
     elif name.endswith(".pdf"):
         folder.pdfs.append(entry.path)
     elif name.endswith((*names.ARCHIVE_SUFFIXES, *_UNOPENED_ARCHIVES)):  # The latter, to be refused aloud.

@@ -26,6 +26,13 @@ def untranscribed(folder: Folder, found: list[Bundle], claimed: set[str]) -> lis
     return [] if folder.only_document else sorted(own, key=lambda path: names.natural(names.stem(path)))
 
 
+def of_other_formats(folder: Folder) -> list[str]:
+    """Images that cannot be opened, and are not there in a format that can."""
+    stems = set(map(names.stem, [*folder.texts, *folder.images, *folder.pdfs]))
+    own = (path for path in folder.unopened_images if folder.is_named(path) and not _THUMBNAIL.search(path))
+    return sorted(path for path in own if names.stem(os.path.splitext(path)[0]) not in stems)
+
+
 def as_pages(paths: list[str], complain: Complaint) -> tuple[list[Slot], dict[str, list[Slot]]]:
     """The single pages; and by its path, the pages of each file that has several."""
     singles: dict[tuple[str, str], list[Picture]] = defaultdict(list)

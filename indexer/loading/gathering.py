@@ -56,7 +56,7 @@ Shipment = Folder | Archive | Manifest
 def shipments(tree: Iterator[Folder]) -> Iterator[Folder | Archive]:
     for folder in tree:
         is_alone = len(folder.archives) == 1 and not folder.texts and not folder.subfolders
-        if folder.texts or (not is_alone and (folder.images or folder.pdfs)):
+        if folder.texts or (not is_alone and (folder.images or folder.pdfs or folder.unopened_images)):
             yield folder
         for path in sorted(filter(folder.is_named, folder.archives), key=names.natural):
             yield Archive(path, folder.descriptions, folder if is_alone else None)
@@ -106,6 +106,8 @@ class Gathering:
                     self.report.refuse(bundle.location, str(refusal))
         if len(ready) == len(found):  # Else a refused source's images would pass for having no transcription.
             ready += self._of_scans(folder, location, pattern, found, scans.untranscribed(folder, found, claimed))
+        for path in scans.of_other_formats(folder) if self.options.reads_scans else ():
+            self.report.refuse(path, "its format cannot be read; save it as JPEG, PNG, TIFF or PDF")
         for path in scans.with_unseen_pages(claimed) if self.options.reads_scans else ():
             cause = "as it has a transcription. To have all its pages read, load it from a folder of its own"
             self.report.say(self.report.as_known(f"Only the first page of {path} is loaded, {cause}"))

@@ -159,8 +159,8 @@ def _prepare_scan(slot: Slot, known: Known | None) -> Preparation:
         page.text_digest = known.text_digest
     else:
         own = pdf.read(Path(scan.origin))
-        transcript, _ = place(own or assemble(Draft([], (None, None))), scan.canvas)
-        page.text_digest = digest_of_reading(transcript) if own else UNREAD
+        transcript, _ = place(own.reading if own else assemble(Draft([], (None, None))), scan.canvas)
+        page.text_digest = digest_of_reading(transcript) if own and own.is_whole else UNREAD
         page.served, page.canvas, page.found = serve(transcript), transcript.canvas, numbers.find(transcript)
     done.pages.append(page)
     return done

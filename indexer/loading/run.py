@@ -142,7 +142,7 @@ class Ingest:
                 paths = [shipment.path, *shipment.lineage, *(around.images + around.pdfs if around else ())]
             else:
                 paths = [*shipment.texts, *shipment.images, *shipment.descriptions, *shipment.inner_descriptions]
-                paths += shipment.pdfs
+                paths += shipment.pdfs + shipment.unopened_images
                 signature.update(os.fsencode(shipment.location + shipment.only_document + shipment.named))
             signature.update(os.fsencode("".join([path + stamp(path) for path in sorted(paths)])))
         return signature.hexdigest()

@@ -9,14 +9,16 @@ from django.db.models import Q, QuerySet
 
 from iiif import pixels
 from indexer.correcting import laying, reloading
+from indexer.correcting.models import CorrectedPage
 from indexer.describing import applying, fields
 from indexer.geometry.placing import Canvas, place
 from indexer.loading.preparing import digest_of_reading
 from indexer.locking import lock_sources
-from indexer.ocr import outside, printed
+from indexer.masking import keeping
+from indexer.ocr import completing, outside, printed
 from indexer.ocr.models import LEAST_CONFIDENCE, MachineReading
 from indexer.ocr.printed import Read
-from search import changes
+from search import changes, packing
 from search.models import Page
 from search.transcript import NO_FILE, UNREAD
 
@@ -52,10 +54,13 @@ def _store(seen: Page, done: Read) -> None:
     if not (page := _readable().filter(id=seen.id, scan_digest=seen.scan_digest).first()):
         return
     transcript, _ = place(done.reading, Canvas(page.width, page.height))
+    is_corrected = bool(reloading.corrected_among([page.id]))
+    delivered = CorrectedPage.objects.get(page=page).packed if is_corrected else keeping.packed_reading(page.id)
+    transcript = completing.completed(packing.unpack(delivered), transcript)
     page.text_digest, page.blackouts = digest_of_reading(transcript), None  # Its masks are laid with its text.
     page.save(update_fields=["text_digest", "blackouts"])
     MachineReading(page=page, engine=done.engine, turn=done.turn, confidence=done.confidence).save()
-    if reloading.corrected_among([page.id]):
+    if is_corrected:
         reloading.reload(page.id, transcript)
     else:
         laying.store(page, transcript)

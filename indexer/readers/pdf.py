@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from indexer.limits import MOST_CHARACTERS, Refusal
 from indexer.readers.assembly import assemble
 from indexer.readers.draft import Draft, Line, Reading, around
 
+OWN_LINE = "pdf-"
+"""How the ids of its lines begin."""
 _FEWEST_WORDS, _LEAST_SHARE = 30, 0.05  # Less, on top of a scan, is a stamp or a footer.
 _BREAKS = "\x02\ufffe\xad"  # What stands for the hyphen at the end of a line.
 _COVERED, _DARK, _FAINTEST = 0.9, 70, 12
@@ -30,7 +32,13 @@ class _Letter(NamedTuple):
 _Word = list[_Letter]
 
 
-def read(leaf: Path) -> Reading | None:
+class Layer(NamedTuple):
+    reading: Reading
+    is_whole: bool
+    """If not, the page also has pictures, which may show words."""
+
+
+def read(leaf: Path) -> Layer | None:
     """Nothing, if the page has no text of its own worth trusting."""
     if not (leaves.is_leaf(leaf) and leaves.is_pdf(leaf.parent)):
         return None
@@ -42,12 +50,12 @@ def read(leaf: Path) -> Reading | None:
         words = [word for line in lines for word in line]
         if sum(letter.text.isalnum() for word in words for letter in word) <= sum(map(len, words)) / 3:
             return None  # Its font does not say which letters it draws.
-        is_hidden = _has_hidden_text(page)
-        if not is_hidden and _is_a_stamp(words, size, leaves.pictured(page)):
+        is_hidden, pictured = _has_hidden_text(page), leaves.pictured(page)
+        if not is_hidden and _is_a_stamp(words, size, pictured):
             return None
         shown = leaves.rendered(page, leaves.scale_of(page) / 2, is_grey=True)
     kept = ([part for word in line for part in _uncovered(word, shown, is_hidden=is_hidden)] for line in lines)
-    return assemble(Draft(list(map(_drafted, kept)), size))
+    return Layer(assemble(Draft(list(starmap(_drafted, enumerate(kept, 1))), size)), is_hidden or not pictured)
 
 
 def _lines(text: Any, to_canvas: Any) -> Iterator[list[_Word]]:
@@ -71,9 +79,9 @@ def _lines(text: Any, to_canvas: Any) -> Iterator[list[_Word]]:
         yield line
 
 
-def _drafted(words: list[_Word]) -> Line:
+def _drafted(number: int, words: list[_Word]) -> Line:
     boxes = [around([side for letter in word for side in letter[1:]]) or () for word in words]
-    return Line(["".join(letter.text for letter in word) for word in words], boxes, None, 0)
+    return Line(["".join(letter.text for letter in word) for word in words], boxes, None, 0, f"{OWN_LINE}{number}")
 
 
 def _has_hidden_text(page: Any) -> bool:

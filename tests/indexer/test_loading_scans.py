@@ -142,6 +142,23 @@ def test_every_page_of_a_tiff_in_a_zip_is_read_and_bad_files_are_named(tmp_path)
     assert (found("fiske"), found("skole")) == ([("faks", 1)], [("faks", 2)])
 
 
+def test_a_picture_among_a_pdfs_text_is_read_and_masked(tmp_path):
+    pasted = scans.image("Kjøperen har fødselsnummer 01015047312\nog har betalt hele summen kontant", size=(1000, 240))
+    written = scans.pdf(scans.typeset("Vedlegg til Xqzw-saken") + " q 400 0 0 96 50 60 cm /S Do Q", scan=pasted)
+    written = written.replace(b"q 500 0 0 350 0 0 cm /S Do Q", b" " * 28)  # Not beneath the whole page too.
+    for script in ("roman", "fraktur", "roman"):
+        ingest(files.write(tmp_path / "sak", {"1.pdf": written}), "--ocr", "--language", "no", "--script", script)
+    assert texts("sak") == [
+        "Vedlegg til Xqzw-saken\nKjøperen har fødselsnummer 010150█████\nog har betalt hele summen kontant"
+    ]
+
+
+def test_an_image_of_another_format_is_refused_by_name(tmp_path):
+    folder = files.write(tmp_path / "mappe", {"1.png": files.scan(), "1.gif": files.scan(), "2.BMP": files.scan()})
+    said = ingest(folder, *OCR, status=1)
+    assert "2.BMP: its format cannot be read" in said and "1.gif" not in said
+
+
 def test_only_the_scans_that_are_named_are_read(tmp_path):
     blank = files.scan()
     files.write(

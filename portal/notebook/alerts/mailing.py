@@ -1,10 +1,12 @@
 """The digest of new hits, and the mail that asks whether its address wants it."""
 
+import email.policy
 import hashlib
 import logging
 import time
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -28,6 +30,12 @@ logger = logging.getLogger(__name__)
 _CONFIRMING, _STOPPING = "notebook.confirm", "notebook.unsubscribe"
 _CONFIRM_WITHIN = timedelta(days=7)
 _TRY_AGAIN_AFTER = timedelta(hours=1)
+
+
+class _Digest(EmailMessage):
+    def message(self, *, policy: Any = email.policy.default) -> Any:
+        """At the usual length of a line, List-Unsubscribe would be encoded, and no mailbox could follow it."""
+        return super().message(policy=policy.clone(max_line_length=998))
 
 
 def ask_to_confirm(notebook: Notebook) -> None:
@@ -110,7 +118,7 @@ def _send(notebook: Notebook) -> list[int]:
     }
     context = {"notices": notices, "unsubscribe": unsubscribe, "site": looks.current().name}
     body = render_to_string("notebook/digest_mail.txt", context)
-    EmailMessage(" ".join(subject.split()), body, to=[notebook.address], headers=headers).send()
+    _Digest(" ".join(subject.split()), body, to=[notebook.address], headers=headers).send()
     return told
 
 

@@ -154,6 +154,7 @@ def test_mail_needs_a_confirmed_address_keeps_its_pace_and_stops_at_one_click(ka
 
     stop = link_in(mail, "unsubscribe")
     assert mail.message()["List-Unsubscribe"].endswith(f"{stop}>")
+    assert b"\nList-Unsubscribe: <http" in mail.message().as_bytes()
     program = Client(headers={"host": "127.0.0.1"}, enforce_csrf_checks=True)
     assert program.post(stop.replace(":", "0:")).status_code == 404
     assert program.post(stop, {"List-Unsubscribe": "One-Click"}).status_code == 200

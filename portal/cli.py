@@ -10,10 +10,11 @@ from django.core.management import ManagementUtility, call_command, get_commands
 
 from portal.services.home import SetupError
 
-_WITHOUT_SERVICES = ("check", "collectstatic", "diffsettings", "findstatic")
+_WITHOUT_SERVICES = ("collectstatic", "diffsettings", "findstatic")
 _NEEDING_THE_INDEX = ("ingest", "reindex", "remove", "restore", "meaning")
 _LONG_JOBS = ("ingest", "reindex", "backup", "meaning")
-_LEAVING_THE_INDEX = ("status", "backup", "makemigrations", "serve", "worker")  # The last two see to it themselves.
+_ONLY_LOOKING = ("check", "makemigrations")
+_LEAVING_THE_INDEX = ("status", "backup", *_ONLY_LOOKING, "serve", "worker")  # The last two see to it themselves.
 
 
 def main() -> None:
@@ -53,7 +54,7 @@ def _run(argv: list[str]) -> None:
     is_status = name == "status"  # It must work when little else does.
     try:
         with shared.running(insists=not is_status), closing(connection):
-            if name != "makemigrations" and (not is_status or shared.POSTGRESQL.is_ready()):
+            if name not in _ONLY_LOOKING and (not is_status or shared.POSTGRESQL.is_ready()):
                 prepare(needs_index=name in _NEEDING_THE_INDEX)
             if name not in (*_NEEDING_THE_INDEX, *_LEAVING_THE_INDEX):
                 waiting.try_to_prepare_index()

@@ -157,7 +157,7 @@ _SMTP = {
     **{"username": unquote(_MAIL.username or ""), "password": unquote(_MAIL.password or "")},
     **{"use_tls": _MAIL.scheme == "smtp+tls", "use_ssl": _MAIL.scheme == "smtp+ssl"},
 }
-MAILERS = {"default": {"OPTIONS": _SMTP} if SENDS_MAIL else {"BACKEND": "django.core.mail.backends.dummy.EmailBackend"}}
+MAILERS = {"default": {"OPTIONS": _SMTP}}
 DEFAULT_FROM_EMAIL = environment.MAIL_FROM.get() or f"kildesok@{urlsplit(BASE_URL).hostname}"
 
 LANGUAGE_CODE = "en-gb"

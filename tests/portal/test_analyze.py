@@ -102,7 +102,7 @@ def test_another_language_is_left_unanalysed(caller):
 @pytest.mark.parametrize(
     ("fields", "status", "said"),
     [
-        ({"text": TEXT, "predict": ["moods"]}, 400, "entities and identity_numbers"),
+        ({"text": TEXT, "predict": ["moods"]}, 400, "entities, identity_numbers, classes"),
         ({"text": 7}, 400, "text"),
         ({}, 400, "text"),
         ({"text": TEXT, "language": ["da"]}, 400, "language"),

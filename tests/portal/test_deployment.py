@@ -1,5 +1,6 @@
 """The real `serve` under production settings, under a sub-path, asked as a proxy that ends TLS would ask it."""
 
+import email.policy
 import json
 import os
 import re
@@ -63,7 +64,7 @@ def ask(services, tmp_path_factory):
 
 
 @pytest.mark.parametrize(("settings", "is_clean"), [({"KILDESOK_BASE_URL": f"https://{HOST}"}, True), ({}, False)])
-def test_djangos_deployment_check_is_clean_on_https(settings, is_clean):
+def test_djangos_deployment_check_is_clean_on_https(services, settings, is_clean):
     command = [*MANAGE, "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(
         command, env=os.environ | settings | {"DJANGO_ALLOW_ASYNC_UNSAFE": ""}, capture_output=True, text=True
@@ -110,8 +111,9 @@ def test_a_reset_link_reaches_the_mail_server_with_the_public_address(ask):
     fields = {"email": "arkivar@example.org", "csrfmiddlewaretoken": proof}
     cookie = form.headers["Set-Cookie"].split(";")[0]
     assert ask("/account/reset/", fields, cookie=cookie, origin=f"https://{HOST}", Host="localhost").status == 302
-    letter = LETTERS.get(timeout=30)
-    assert f"From: kildesok@{HOST}" in letter
+    mail = email.message_from_bytes(LETTERS.get(timeout=30).encode(), policy=email.policy.default)
+    assert mail["From"] == f"kildesok@{HOST}"
+    letter = mail.get_content()
     assert ask(re.search(rf"{BASE}(/account/\S+)", letter)[1]).status == 302
 
 

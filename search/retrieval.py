@@ -12,6 +12,7 @@ from search.compiling import Clause
 from search.gate import Gate
 from search.geography import Area
 from search.query import Forms, Node, QueryError
+from search.queueing import Busy
 from search.searching import Search
 
 DEEPEST_RESULT = 10_000
@@ -96,7 +97,11 @@ def counting(
 
 def ask(search: Search, body: Clause) -> Any:
     options = "&".join([f"{name}={value}" for name, value in _options(search).items()])
-    return engine.post(f"/{index.alias()}/_search?{options}", body | _IN_EVERY_BODY)
+    try:
+        return engine.post(f"/{index.alias()}/_search?{options}", body | _IN_EVERY_BODY)
+    except TransportError as error:
+        _refuse_if_cancelled(error.error)
+        raise
 
 
 def ask_each(search: Search, bodies: list[Clause]) -> list[Any]:
@@ -108,8 +113,15 @@ def ask_each(search: Search, bodies: list[Clause]) -> list[Any]:
     answers: list[Any] = engine.post(f"/{index.alias()}/_msearch", *lines)["responses"]
     for answer in answers:
         if "error" in answer:
+            _refuse_if_cancelled(answer["error"])
             raise TransportError(answer["status"], answer["error"]["type"], answer)
     return answers
+
+
+def _refuse_if_cancelled(error: object) -> None:
+    """A search that we have had stopped for taking too long is no outage."""
+    if "task_cancelled_exception" in str(error) or "has been cancelled" in str(error):
+        raise Busy
 
 
 def _options(search: Search) -> dict[str, str]:

@@ -3,9 +3,10 @@
 from random import Random
 
 import pytest
+from opensearchpy import TransportError
 from rapidfuzz.distance import Levenshtein
 
-from search import parsing, queueing, searching, tallying
+from search import engine, parsing, queueing, searching, tallying
 from search.gate import PUBLIC
 from search.models import Spelling
 from search.spellings import vocabulary, wanting
@@ -61,6 +62,17 @@ def test_suggestions_take_the_common_forms_first(pages, monkeypatch):
 def test_a_search_through_very_many_pages_is_heavy(pages, monkeypatch, typed, is_heavy):
     monkeypatch.setattr(vocabulary, "size", lambda: vocabulary.LARGE)
     assert searching.of(parsing.parse(typed), PUBLIC, searching.Choices()).is_heavy == is_heavy
+
+
+@pytest.mark.parametrize(
+    ("cause", "status"), [("task_cancelled_exception", 429), ("no_shard_available_action_exception", 503)]
+)
+def test_a_search_that_is_stopped_for_its_time_is_no_outage(pages, monkeypatch, cause, status):
+    def fail(*_):
+        raise TransportError(500, f'{{"error": {{"root_cause": [{{"type": "{cause}"}}]}}}}', None)
+
+    monkeypatch.setattr(engine, "post", fail)
+    assert reader().get("/api/v1/search", {"s": "ole"}).status_code == status
 
 
 def test_heavy_searches_get_only_their_share_beside_ordinary_ones(monkeypatch):

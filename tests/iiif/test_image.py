@@ -60,6 +60,15 @@ def test_sixteen_bits(archive, tmp_path, name):
     assert difference(f"{service_of(tmp_path, name, deep)}/full/max/0/default.png", grey) < 3
 
 
+@pytest.mark.parametrize("mode", ["LA", "RGBA"])
+@pytest.mark.parametrize("name", ["1.png", "1.jp2"])
+def test_transparent_paper_is_white(archive, tmp_path, name, mode):
+    ink, paper = (Image.new(kind, quarters().size, colour) for kind, colour in (("RGBA", 0), ("RGB", "white")))
+    for image in (ink, paper):
+        image.paste("black", (0, 0, 64, 64))
+    assert difference(f"{service_of(tmp_path, name, ink.convert(mode))}/full/max/0/default.png", paper) < 3
+
+
 def test_cmyk(archive, tmp_path):
     served = Image.open(
         io.BytesIO(

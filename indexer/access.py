@@ -94,9 +94,8 @@ def settle(source: Source, text: str, closed_as: Terms | None = None) -> bool:
     `closed_as` holds for all new pages instead, unless the ranges are new too.
     """
     has_returned = _close_returned(source)
-    return (
-        restrict(source, text) if text != source.restricted else _settle_new(source, text, closed_as)
-    ) or has_returned
+    is_changed = restrict(source, text) if text != source.restricted else _settle_new(source, text, closed_as)
+    return is_changed or has_returned
 
 
 def _close_returned(source: Source) -> bool:

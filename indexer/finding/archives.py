@@ -23,14 +23,7 @@ from indexer.limits import Refusal
 from indexer.readers import formats
 from search.models import Page, Work
 
-_WANTED = (
-    *formats.SUFFIXES,
-    *names.IMAGE_SUFFIXES,
-    *names.UNOPENED_IMAGES,
-    ".pdf",
-    *names.ARCHIVE_SUFFIXES,
-    *DESCRIPTION_FILES,
-)
+_WANTED = (*formats.SUFFIXES, *names.SCAN_SUFFIXES, *names.ARCHIVE_SUFFIXES, *DESCRIPTION_FILES)
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, NotImplementedError)
 _SPARE_BYTES = 1_000_000_000
 _ALWAYS_ALLOWED_BYTES = 200_000_000

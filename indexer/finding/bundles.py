@@ -14,7 +14,7 @@ from indexer.readers import formats
 from indexer.readers.markup import Element
 
 _METADATA = {"mets", "mods", "modscollection", "trpdocmetadata", "mix", "batch", "premis", "dc", "film"}
-_KNOWN = _METADATA | {"alto", "pcgts", "html"}
+_KNOWN = _METADATA | formats.KINDS
 
 
 def sidecars(folder: Folder) -> set[str]:

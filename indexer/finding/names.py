@@ -9,6 +9,7 @@ from natsort import natsort_keygen
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp")
 UNOPENED_IMAGES = (".bmp", ".gif", ".heic", ".heif", ".avif", ".djvu")
+SCAN_SUFFIXES = (*IMAGE_SUFFIXES, *UNOPENED_IMAGES, ".pdf")
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tbz2")
 
 _EXTENSION = "|".join(suffix[1:] for suffix in IMAGE_SUFFIXES) + "|pdf|xml|alto|hocr|x?html?"

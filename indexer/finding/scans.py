@@ -22,14 +22,14 @@ def untranscribed(folder: Folder, found: list[Bundle], claimed: set[str]) -> lis
     """`claimed` has the images that have been paired. A PDF with a transcription's name is a copy of its pages."""
     transcribed = {names.stem(file) for bundle in found for slot in bundle.slots for file in slot.files}
     paths = [*folder.images, *(path for path in folder.pdfs if names.stem(path) not in transcribed)]
-    own = [path for path in paths if path not in claimed and folder.is_named(path) and not _THUMBNAIL.search(path)]
+    own = [path for path in _wanted(folder, paths) if path not in claimed]
     return [] if folder.only_document else sorted(own, key=lambda path: names.natural(names.stem(path)))
 
 
 def of_other_formats(folder: Folder) -> list[str]:
     """Images that cannot be opened, and are not there in a format that can."""
     stems = set(map(names.stem, [*folder.texts, *folder.images, *folder.pdfs]))
-    own = (path for path in folder.unopened_images if folder.is_named(path) and not _THUMBNAIL.search(path))
+    own = _wanted(folder, folder.unopened_images)
     return sorted(path for path in own if names.stem(os.path.splitext(path)[0]) not in stems)
 
 
@@ -86,6 +86,10 @@ def with_unseen_pages(claimed: set[str]) -> Iterator[str]:
         with suppress(Refusal):  # It is reported when the page is loaded.
             if len(_pictures_in(path)) > 1:
                 yield path
+
+
+def _wanted(folder: Folder, paths: list[str]) -> Iterator[str]:
+    return (path for path in paths if folder.is_named(path) and not _THUMBNAIL.search(path))
 
 
 def _slot(stem: str, pictures: list[Picture]) -> Slot:

@@ -42,7 +42,7 @@ def folders_at(path: str, complain: Complaint) -> Iterator[Folder]:
     elif mets.kind_of(path) == "mets":
         around.absorb_folders_named_in([path], complain)
         yield replace(around, location="", archives=[], only_document=path)
-    elif path.lower().endswith((*names.IMAGE_SUFFIXES, *names.UNOPENED_IMAGES, ".pdf")):
+    elif path.lower().endswith(names.SCAN_SUFFIXES):
         is_alone = around.images + around.pdfs == [path] and around.texts == of_the_scans
         yield replace(around, name=names.stem(path), texts=of_the_scans, archives=[], is_excerpt=not is_alone)
     else:

@@ -87,13 +87,7 @@ class Gathering:
         own = [folder.description] if folder.description else []
         location = self.report.as_known(folder.location or folder.path)
         pattern = self.options.split or toml_file.read(folder.lineage, own).split or _earlier_pattern(location)
-        if sidecars := bundles.sidecars(folder):
-            folder = replace(folder, texts=[path for path in folder.texts if path not in sidecars])
-            first = names.base_name(min(sidecars))
-            self.report.say(
-                f"{location}: Passed over {counted(len(sidecars), 'file')} not in ALTO, PAGE or hOCR, such as {first}"
-            )
-            self.report.advance(len(sidecars))
+        folder = self._without_sidecars(folder, location)
         found = list(bundles.split(folder, location, pattern, self.report.refuse))
         self.report.advance(len(folder.texts) - sum(len(slot.files) for bundle in found for slot in bundle.slots))
         claimed, ready = set[str](), list[Bundle]()
@@ -106,11 +100,8 @@ class Gathering:
                     self.report.refuse(bundle.location, str(refusal))
         if len(ready) == len(found):  # Else a refused source's images would pass for having no transcription.
             ready += self._of_scans(folder, location, pattern, found, scans.untranscribed(folder, found, claimed))
-        for path in scans.of_other_formats(folder) if self.options.reads_scans else ():
-            self.report.refuse(path, "its format cannot be read; save it as JPEG, PNG, TIFF or PDF")
-        for path in scans.with_unseen_pages(claimed) if self.options.reads_scans else ():
-            cause = "as it has a transcription. To have all its pages read, load it from a folder of its own"
-            self.report.say(self.report.as_known(f"Only the first page of {path} is loaded, {cause}"))
+        if self.options.reads_scans:
+            self._report_unread(folder, claimed)
         for bundle in ready:
             bundle.make_stems_unique()
             self.has_passed_over |= bool(bundle.passed_over)
@@ -118,6 +109,23 @@ class Gathering:
                 yield bundle
             elif bundle.passed_over:
                 self.report.pass_over(bundle.location, len(bundle.passed_over))
+
+    def _without_sidecars(self, folder: Folder, location: str) -> Folder:
+        if sidecars := bundles.sidecars(folder):
+            folder = replace(folder, texts=[path for path in folder.texts if path not in sidecars])
+            first = names.base_name(min(sidecars))
+            self.report.say(
+                f"{location}: Passed over {counted(len(sidecars), 'file')} not in ALTO, PAGE or hOCR, such as {first}"
+            )
+            self.report.advance(len(sidecars))
+        return folder
+
+    def _report_unread(self, folder: Folder, claimed: set[str]) -> None:
+        for path in scans.of_other_formats(folder):
+            self.report.refuse(path, "its format cannot be read; save it as JPEG, PNG, TIFF or PDF")
+        for path in scans.with_unseen_pages(claimed):
+            cause = "as it has a transcription. To have all its pages read, load it from a folder of its own"
+            self.report.say(self.report.as_known(f"Only the first page of {path} is loaded, {cause}"))
 
     def _of_scans(
         self, folder: Folder, location: str, pattern: re.Pattern[str] | None, found: list[Bundle], paths: list[str]

@@ -54,13 +54,13 @@ def _store(seen: Page, done: Read) -> None:
     if not (page := _readable().filter(id=seen.id, scan_digest=seen.scan_digest).first()):
         return
     transcript, _ = place(done.reading, Canvas(page.width, page.height))
-    is_corrected = bool(reloading.corrected_among([page.id]))
-    delivered = CorrectedPage.objects.get(page=page).packed if is_corrected else keeping.packed_reading(page.id)
+    corrected = CorrectedPage.objects.filter(page=page).first()
+    delivered = corrected.packed if corrected else keeping.packed_reading(page.id)
     transcript = completing.completed(packing.unpack(delivered), transcript)
     page.text_digest, page.blackouts = digest_of_reading(transcript), None  # Its masks are laid with its text.
     page.save(update_fields=["text_digest", "blackouts"])
     MachineReading(page=page, engine=done.engine, turn=done.turn, confidence=done.confidence).save()
-    if is_corrected:
+    if corrected:
         reloading.reload(page.id, transcript)
     else:
         laying.store(page, transcript)

@@ -11,6 +11,7 @@ from indexer.readers.draft import Reading
 
 SUFFIXES = (".xml", ".alto", ".hocr", ".html", ".htm", ".xhtml")
 _READERS = {"alto": alto.read, "pcgts": page.read, "html": hocr.read}
+KINDS = frozenset(_READERS)
 _HTML_PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
 _HTML = re.compile(rb"<html[\s>]|class=.ocr_page", re.IGNORECASE)
 

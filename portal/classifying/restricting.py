@@ -30,7 +30,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         return redirect(request.get_full_path())
     flagged = Page.objects.filter(flags__classifier__is_on=True).annotate(score=Max("flags__score"))
     flagged = flagged.exclude(rule__audience=AccessRule.Audience.STAFF, rule__opens=None)
-    flagged = flagged.select_related("source", "rule").order_by("-score", "source", "number")
+    flagged = flagged.select_related("source", "rule").prefetch_related("text").order_by("-score", "source", "number")
     listed = Paginator(flagged, _A_PAGE).get_page(request.GET.get("page"))
     rows = [(page, thumbnail(page), Running(page.text.transcript).text) for page in listed]
     return render(request, "classifying/restrictions.html", {"listed": listed, "rows": rows})

@@ -10,9 +10,9 @@ from django.shortcuts import render
 from portal.registers import showing
 from portal.registers.asking import RegisterSearch
 from portal.views.rendering import redirect_with_query
-from search.models import PageKind, TableLayout
+from search.models import TableLayout
 from search.query import QueryError
-from search.registers import asking, entries, finding
+from search.registers import asking, entries, finding, forms
 
 MOST_LISTED = 10_000
 _ROWS_A_PAGE = 50
@@ -28,10 +28,7 @@ def show(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     if source:
         context |= {"trail": source.trail(), "is_waiting": reader.is_staff and asking.is_waiting(source.id)}
         if reader.is_staff:
-            own = source.pages.filter(kind__isnull=False).values("kind")
-            context["form_kinds"] = (
-                PageKind.objects.filter(form__isnull=False, id__in=own).only("name").order_by("name")
-            )
+            context["form_kinds"] = forms.kinds_in(source, reader).only("name").order_by("name")
             context["has_tables"] = TableLayout.objects.filter(source=source).exists()
     elif not form.is_search:
         has_rows = Exists(finding.visible(reader).filter(source_id=OuterRef("id")))

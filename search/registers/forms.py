@@ -3,6 +3,7 @@
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 from xxhash import xxh32_hexdigest
 
 from search.gate import Reader
@@ -46,11 +47,16 @@ def parse(stored: Any) -> Form:
     return msgspec.convert(stored, Form)
 
 
+def kinds_in(source: Source, reader: Reader) -> QuerySet[PageKind]:
+    """The kinds with drawn fields, among the source's pages that the reader may see."""
+    seen = reader.pages().filter(source=source, kind__isnull=False).values("kind")
+    return PageKind.objects.filter(form__isnull=False, id__in=seen)
+
+
 def fields_in(source: Source, reader: Reader) -> list[Field]:
     """Of the source's register: its tables', and those of the forms that the reader may see. Empty if it has none."""
     layout = TableLayout.objects.filter(source=source).first()
     every = columns.parse(layout.columns) if layout else []
-    seen = reader.pages().filter(source=source, kind__isnull=False).values("kind")
-    for kind in PageKind.objects.filter(form__isnull=False, id__in=seen).order_by("id"):
+    for kind in kinds_in(source, reader).order_by("id"):
         every += [one.column for one in form.fields] if (form := parse(kind.form)).has_name else []
     return list({field.name: field for field in columns.fields_of(every)}.values()) if every else []
